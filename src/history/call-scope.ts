@@ -1,5 +1,6 @@
 /** The sessions whose calls are looked at, and the filters that every preset shares. */
 
+import { memoize } from "../model/memoize.ts";
 import type { Session } from "../model/session.ts";
 import type { History } from "../search/history.ts";
 import { Occurrences } from "../search/occurrences.ts";
@@ -14,11 +15,6 @@ export type CallOptions = Scope &
 
 const EVERYWHERE = { all: true, here: false, dir: undefined } as const;
 
-/** The time, tool and file options apply to calls here, so they must not filter the sessions. */
-function toSessionScope(values: CallOptions): Scope {
-  return { ...values, since: undefined, until: undefined, tool: undefined, file: undefined, subagents: true };
-}
-
 export class ScopedCalls<Values extends CallOptions = CallOptions> {
   readonly #sessions = new Map<number, Session>();
   readonly #inPeriod: (at: number) => boolean;
@@ -32,7 +28,9 @@ export class ScopedCalls<Values extends CallOptions = CallOptions> {
   ) {
     checkTool(values.tool);
     this.#inPeriod = createTimeFilter(values, now);
-    const inScope = createScopeFilter(toSessionScope(only ? { ...values, ...EVERYWHERE } : values), history, now);
+    // The time, tool and file options apply to calls here, so they must not filter the sessions.
+    const ofSessions = { ...values, since: undefined, until: undefined, tool: undefined, file: undefined };
+    const inScope = createScopeFilter({ ...ofSessions, subagents: true, ...(only && EVERYWHERE) }, history, now);
     const isBelow = (session?: Session): boolean =>
       session !== undefined && (session.row === only?.row || isBelow(history.catalog.getParent(session)));
     for (const session of history.catalog.sessions) {
@@ -41,7 +39,6 @@ export class ScopedCalls<Values extends CallOptions = CallOptions> {
     }
   }
 
-  /** Returns the same scope without its folder restriction. */
   widenToAllFolders(): ScopedCalls<Values> {
     return new ScopedCalls(this.history, { ...this.values, ...EVERYWHERE }, this.now, this.only);
   }
@@ -54,10 +51,7 @@ export class ScopedCalls<Values extends CallOptions = CallOptions> {
     return this.#sessions.has(session.row);
   }
 
-  /**
-   * Returns undefined if a filter excludes the call, or if a fork inherited it, since it then belongs to the original
-   * session.
-   */
+  /** Undefined if a filter excludes the call, or if a fork inherited it, since it then belongs to the original. */
   toCall(record: CallRecord): IndexedCall | undefined {
     const { tool, action } = this.values;
     const session = this.#sessions.get(record.source);
@@ -77,28 +71,22 @@ export class ScopedCalls<Values extends CallOptions = CallOptions> {
     if (!limit) return items;
     const left = items.filter(({ call }) => !outcome || outcome.includes(call.outcome));
     const rows = new Set(left.map(({ call }) => call.top.row));
-    const newest = new Set(
-      this.history.catalog.sessions.flatMap(({ row }) => (rows.has(row) ? row : [])).slice(0, limit),
-    );
+    const listed = this.history.catalog.sessions.filter(({ row }) => rows.has(row));
+    const newest = new Set(listed.slice(0, limit).map(({ row }) => row));
     return left.filter(({ call }) => newest.has(call.top.row));
   }
 
-  /**
-   * Creates the filters that read text. They are slow, so callers apply them last and stop once they have enough rows.
-   */
+  /** The filters that read text are slow, so callers apply them last and stop once they have enough rows. */
   createTextFilter(): (call: IndexedCall) => boolean {
     const { outcome, query } = this.values;
-    const occurrences =
-      query === undefined
-        ? null
-        : new Occurrences(this.history.texts, createMatcher(query), ["tool-input", "tool-output"]);
-    const matching = new Map<Session, Set<number | null>>();
-    const matches = ({ session, record }: IndexedCall) => {
-      const entries =
-        matching.get(session) ?? new Set(Array.from(occurrences?.findAll(session) ?? [], ({ number }) => number));
-      matching.set(session, entries);
-      return entries.has(record.entry) || entries.has(record.result);
+    const hasOutcome = (call: IndexedCall) => !outcome || outcome.includes(call.outcome);
+    if (query === undefined) return hasOutcome;
+    const occurrences = new Occurrences(this.history.texts, createMatcher(query), ["tool-input", "tool-output"]);
+    const listEntries = (session: Session) => Array.from(occurrences.findAll(session), ({ number }) => number);
+    const findEntries = memoize((session: Session) => new Set<number | null>(listEntries(session)));
+    return (call) => {
+      const entries = findEntries(call.session);
+      return (entries.has(call.record.entry) || entries.has(call.record.result)) && hasOutcome(call);
     };
-    return (call) => (!occurrences || matches(call)) && (!outcome || outcome.includes(call.outcome));
   }
 }

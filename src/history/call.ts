@@ -7,17 +7,7 @@ import type { History } from "../search/history.ts";
 import { createShellSetting } from "../search/shell-setting.ts";
 import { type CallRecord, listCallFiles } from "../store/call-records.ts";
 import { type StoredEntry, TEXT_KIND } from "../store/chunk.ts";
-import { findPrecedingPrompt } from "./call-prompt.ts";
-import { createRewoundTest, getStartPosition } from "./entries.ts";
-
-function readEntry(
-  history: History,
-  session: Session,
-  entry: number | null,
-  textKind: number,
-): StoredEntry | undefined {
-  return entry === null ? undefined : history.texts.readEntries(session.row, entry, entry + 1, [textKind])[0];
-}
+import { createRewoundTest, findPrecedingPrompt, getStartPosition } from "./entries.ts";
 
 export class IndexedCall {
   constructor(
@@ -36,17 +26,18 @@ export class IndexedCall {
     return this.session.subagent ? this.history.catalog.getTree(this.session).session : this.session;
   }
 
+  #readEntry(entry: number | null, textKind: number): StoredEntry | undefined {
+    return entry === null
+      ? undefined
+      : this.history.texts.readEntries(this.session.row, entry, entry + 1, [textKind])[0];
+  }
+
   get #storedCall(): StoredEntry | undefined {
-    return readEntry(this.history, this.session, this.record.entry, TEXT_KIND.input);
+    return this.#readEntry(this.record.entry, TEXT_KIND.input);
   }
 
   get #storedResult(): StoredEntry | undefined {
-    return readEntry(
-      this.history,
-      this.session,
-      this.record.result,
-      this.record.failed ? TEXT_KIND.failure : TEXT_KIND.output,
-    );
+    return this.#readEntry(this.record.result, this.record.failed ? TEXT_KIND.failure : TEXT_KIND.output);
   }
 
   get details(): ToolCall | undefined {
@@ -86,8 +77,7 @@ export class IndexedCall {
   }
 
   get files(): string[] {
-    return [
-      ...new Set([...listCallFiles(this.history.index, this.record), ...this.shellEdits.map(({ path }) => path)]),
-    ];
+    const byShell = this.shellEdits.map(({ path }) => path);
+    return [...new Set([...listCallFiles(this.history.index, this.record), ...byShell])];
   }
 }

@@ -1,6 +1,4 @@
-/**
- * A copied call belongs to the original session. Where no record marks the copy, it is recognized by the call's time.
- */
+/** A copied call belongs to the original session. Where no record marks the copy, it is found by its time. */
 import type { Time } from "../model/event.ts";
 import { groupBy } from "../model/group-by.ts";
 import type { Session } from "../model/session.ts";

@@ -3,8 +3,10 @@ import { listFragments } from "../model/event.ts";
 import type { Session } from "../model/session.ts";
 import type { History } from "../search/history.ts";
 import { formatPosition } from "../search/position.ts";
+import { Transcript } from "../search/transcript.ts";
 import { readRewoundRanges } from "../store/calls.ts";
-import type { StoredEntry } from "../store/chunk.ts";
+import { type StoredEntry, TEXT_KIND } from "../store/chunk.ts";
+import { findLastPrompt } from "../store/traces.ts";
 
 /** Returns the position of the entry's start, or null if it has no text to point at. */
 export function getStartPosition(stored: StoredEntry | undefined): string | null {
@@ -13,7 +15,25 @@ export function getStartPosition(stored: StoredEntry | undefined): string | null
     : null;
 }
 
-/** Creates a test for whether the entry with a given number was rewound. */
+/** Finds the user's last prompt up to an entry. For a subagent, that is the last prompt before it was started. */
+export function findPrecedingPrompt(
+  history: History,
+  session: Session,
+  entry: number,
+  at: number | null = null,
+): string | null {
+  const parent = session.subagent ? history.catalog.getParent(session) : undefined;
+  if (parent) {
+    const call = Transcript.get(history, parent).findSpawningCall(session);
+    const startedAt = call === null ? session.createdAt : null;
+    const above = findPrecedingPrompt(history, parent, call ?? parent.entryCount, startedAt);
+    if (above) return above;
+  }
+  const number = findLastPrompt(history.index, session.row, entry, at);
+  const [stored] = number === null ? [] : history.texts.readEntries(session.row, number, number + 1, [TEXT_KIND.user]);
+  return stored?.entry.type === "prompt" ? stored.entry.text : null;
+}
+
 export function createRewoundTest({ index }: History, session: Session): (entry: number) => boolean {
   const ranges = readRewoundRanges(index, session);
   return (entry) => ranges.some(([from, to]) => entry >= from && entry < to);

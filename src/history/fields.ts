@@ -14,7 +14,6 @@ import { listCommits, listPullRequests } from "../search/published.ts";
 import { countUnsuccessfulCalls, listEditedFiles } from "../store/calls.ts";
 import { TEXT_KIND } from "../store/chunk.ts";
 import { hasPartialUsage } from "../store/usage.ts";
-import { getSubtree } from "./branch.ts";
 import type { FIELD_LIMITS, SessionField } from "./field-names.ts";
 import { buildLaunch, formatLaunchCommand } from "./launch.ts";
 import { formatPlainMessage, readMessages } from "./messages.ts";
@@ -82,7 +81,6 @@ export async function createFieldGetters(
   wanted: readonly string[],
   note: CommandContext["note"],
 ): Promise<Getters> {
-  const priced = wanted.some((name) => COST_FIELDS.has(name));
   const told = new Set<string>();
   const noteOnce = (text: string) => {
     if (!told.has(text)) note(text);
@@ -93,13 +91,12 @@ export async function createFieldGetters(
     if (!told.has(PARTIAL_TOKENS_NOTE) && isPartial(selected)) noteOnce(PARTIAL_TOKENS_NOTE);
     return selected.session[name];
   };
-  const costs = priced
-    ? (await import("./session-costs.ts")).createCostLookup(history, !limits.subagents, noteOnce)
-    : null;
+  const pricing = wanted.some((name) => COST_FIELDS.has(name)) ? await import("./session-costs.ts") : undefined;
+  const costs = pricing?.createCostLookup(history, !limits.subagents, noteOnce);
   const listPrompts = ({ session }: SelectedSession) => [...readTexts(history, session, TEXT_KIND.user)];
   const { catalog } = history;
   const listCountedSessions = (session: Session) =>
-    limits.subagents ? [session] : getSubtree(history, session).members;
+    limits.subagents ? [session] : catalog.getSubtree(session).members;
   return {
     ...createStoredGetters(),
     agent: ({ session }) => session.agent,

@@ -33,13 +33,11 @@ function findById(name: string, sessions: readonly Session[]): Session[] {
   return exact.length > 0 ? exact : started;
 }
 
-function describeAmbiguity(name: string, candidates: readonly Session[]): UserError {
-  const ids = new Set(candidates.map(({ agent, id }) => `${agent}:${id}`));
-  const getLabel = ({ agent, id, path }: Session) => (ids.size < candidates.length ? path : `${agent}:${id}`);
-  return createAmbiguityError(
-    name,
-    candidates.map((session) => ({ label: getLabel(session), title: session.title })),
-  );
+function describeAmbiguity(name: string, sessions: readonly Session[]): UserError {
+  const ids = new Set(sessions.map(({ agent, id }) => `${agent}:${id}`));
+  const getLabel = ({ agent, id, path }: Session) => (ids.size < sessions.length ? path : `${agent}:${id}`);
+  const candidates = sessions.map((session) => ({ label: getLabel(session), title: session.title }));
+  return createAmbiguityError(name, candidates);
 }
 
 /** A named session is found wherever it is: of the filters, only `agent` applies. */

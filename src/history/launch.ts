@@ -4,6 +4,7 @@ import { type AgentRef, findCurrentRoot, getAgent } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";
 import { expandRecordedPath, type Host } from "../config/host.ts";
 import { getAgentSettings, type Remote } from "../config/settings.ts";
+import { getOrCreate } from "../model/memoize.ts";
 import { normalizeWindowsPath } from "../model/paths.ts";
 import { ONLY_PROMPTS_LEFT, type Session } from "../model/session.ts";
 import { findProgram } from "../system/find-program.ts";
@@ -36,34 +37,26 @@ export function acceptsInitialPrompt(agent: Agent): boolean {
 
 function buildStartArguments(agent: Agent, { prompt, reading }: LaunchRequest): string[] | Refusal {
   if (!agent.start) return { refused: `ah cannot start a new ${agent.name} session.` };
-  if (prompt && !acceptsInitialPrompt(agent)) {
+  if (prompt && !acceptsInitialPrompt(agent))
     return { refused: `${agent.name} cannot be given a prompt as it starts. Leave the prompt out, and type it there.` };
-  }
   return agent.start({ prompt, reading });
 }
 
-function buildArguments(
-  agent: Agent,
-  session: Session,
-  request: LaunchRequest,
-  elsewhere: boolean,
-): string[] | Refusal {
+function buildArguments(session: Session, request: LaunchRequest, elsewhere: boolean): string[] | Refusal {
+  const agent = getLaunchAgent(session, request);
   const { mode, prompt } = request;
   if (mode === "new") return buildStartArguments(agent, request);
   if (session.promptsOnly) return { refused: `It cannot be resumed or forked. ${ONLY_PROMPTS_LEFT}` };
-  if (session.subagent && !agent.resumesSubagents) {
+  if (session.subagent && !agent.resumesSubagents)
     return { refused: `A subagent cannot be resumed on its own. Resume its parent session.` };
-  }
   if (!session.resumable) return { refused: `${agent.name} cannot resume a session in this format.` };
-  if (UNSAFE_ID.test(session.id)) {
+  if (UNSAFE_ID.test(session.id))
     return { refused: `This session's id is not safe to pass on: ${agent.name} could read it as an option.` };
-  }
   const args = agent[mode]?.(session, { prompt, elsewhere });
-  if (args && prompt && !containsPrompt(args, prompt)) {
+  if (args && prompt && !containsPrompt(args, prompt))
     return {
       refused: `${agent.name} cannot be given this prompt as it resumes. Leave the prompt out, and type it there.`,
     };
-  }
   return args ?? { refused: `${agent.name} has no command to ${mode} a session.` };
 }
 
@@ -80,11 +73,9 @@ const located = new WeakMap<Host, Map<string, string>>();
 
 /** Returns the program's bare name, or its full path if it is not on `PATH` but is in its default install location. */
 function locateProgram({ program, installedAt }: Agent, host: Host): string {
-  const known = located.get(host) ?? new Map<string, string>();
-  const places = [program, ...(installedAt?.(host) ?? [])];
-  const found = known.get(program) ?? (installedAt && places.find((place) => findProgram(place, host))) ?? program;
-  located.set(host, known.set(program, found));
-  return found;
+  const findInstalled = () => installedAt && [program, ...installedAt(host)].find((place) => findProgram(place, host));
+  const known = getOrCreate(located, host, () => new Map());
+  return getOrCreate(known, program, () => findInstalled() ?? program);
 }
 
 export function getAgentProgram(agent: Agent, { host, settings }: Context): string {
@@ -108,10 +99,8 @@ export function resolveLaunchProgram(
 ): Pick<Launch, "program" | "env"> {
   const agent = getLaunchAgent(session, request);
   const root = getLaunchRoot(context, session, request);
-  return {
-    program: getAgentProgram(agent, context),
-    env: (isAbsolute(root) && agent.profile?.(root, context.host)) || {},
-  };
+  const env = (isAbsolute(root) && agent.profile?.(root, context.host)) || {};
+  return { program: getAgentProgram(agent, context), env };
 }
 
 function buildRemoteLaunch(remote: Remote, session: Session, request: LaunchRequest): Launch | Refusal {
@@ -125,7 +114,7 @@ function buildRemoteLaunch(remote: Remote, session: Session, request: LaunchRequ
 export function buildLaunch(context: Context, session: Session, request: LaunchRequest): Launch | Refusal {
   const cwd = getLaunchFolder(session, request, context.host);
   const agent = getLaunchAgent(session, request);
-  const own = buildArguments(agent, session, request, cwd !== session.cwd);
+  const own = buildArguments(session, request, cwd !== session.cwd);
   if ("refused" in own) return own;
   if (session.remote) return buildRemoteLaunch(resolveRemote(context.settings, session.remote), session, request);
   const options = [...getAgentSettings(context.settings, agent.id).args, ...(request.extraArgs ?? [])];

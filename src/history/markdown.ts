@@ -22,7 +22,7 @@ export function* splitIntoChunks(text: string): Generator<string> {
 }
 
 /** Returns a code fence that is longer than any run of backticks in `text`. */
-function createFence(text: string): string {
+export function createFence(text: string): string {
   const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   return `${"`".repeat(longest + 1)}\n`;
 }

@@ -1,12 +1,14 @@
 /** Takes the first or last messages of a transcript, limited by count and by characters. */
 import { clipMiddle } from "../insights/budget.ts";
+import { createFence } from "./markdown.ts";
 import { formatPlainMessage, type TranscriptMessage } from "./messages.ts";
 
 /** Returns an upper bound on a message's length as plain text or Markdown, including the blank line after it. */
 function measureMessage(message: TranscriptMessage): number {
   const { role, text, tool = "", failed, cause, rewound } = message;
-  const fence = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3);
-  const around = role.startsWith("tool") ? "## Tool result ()".length + 2 * (fence + 1) : "## Assistant".length;
+  const around = role.startsWith("tool")
+    ? "## Tool result ()".length + 2 * createFence(text).length
+    : "## Assistant".length;
   const notes = (tool ? tool.length + 3 : 0) + (failed ? 9 : 0) + (cause ? cause.length + 3 : 0) + (rewound ? 10 : 0);
   return Math.max(formatPlainMessage(message).length, around + notes + 2 + text.length) + 2;
 }

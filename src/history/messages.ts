@@ -21,14 +21,11 @@ export type TranscriptMessage = Readonly<{
 
 export type MessageParts = Readonly<{ tools?: boolean; thinking?: boolean }>;
 
-/** Describes what a call did in readable form. */
 function describeCall({ command, changes = [], files = [], plan, subject, action, input }: ToolCall): string {
   if (command !== undefined) return command;
   if (changes.some(({ diff }) => diff)) return changes.map(({ path, diff }) => `${path}\n${diff}`.trimEnd()).join("\n");
-  if (plan)
-    return (
-      plan.text ?? (plan.steps ?? []).map(({ status = "pending", text, id }) => `${status}: ${text ?? id}`).join("\n")
-    );
+  const steps = plan?.steps?.map(({ status = "pending", text, id }) => `${status}: ${text ?? id}`) ?? [];
+  if (plan) return plan.text ?? steps.join("\n");
   return (
     (action === "read" && files.join("\n")) ||
     ((action === "search" || action === "fetch") && subject) ||
@@ -84,7 +81,6 @@ export function formatPlainBody(role: string, text: string): string {
   return role === "tool-output" ? text.trimEnd().replace(/^(?!(?<=\r)\n)/gm, "  | ") : text;
 }
 
-/** Formats a message as plain text. */
 export function formatPlainMessage({ role, text, tool, failed, cause, rewound }: TranscriptMessage): string {
   const outcome = failed ? "failed" : cause;
   const mark = rewound ? "(rewound) " : "";

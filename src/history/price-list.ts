@@ -92,10 +92,8 @@ function findFastTerms({ model, provider }: PriceCalculation): ConditionalPrice[
 function toTariff(found: PriceCalculation): Tariff {
   const { model, provider } = found;
   const terms = listTerms(model);
-  const variants = [
-    ...(model.price_variants ?? []),
-    ...findFastTerms(found).map((term) => ({ ...term, when: { service_tier: "fast" } })),
-  ];
+  const fast = findFastTerms(found).map((term) => ({ ...term, when: { service_tier: "fast" } }));
+  const variants = [...(model.price_variants ?? []), ...fast];
   const tiers = groupBy(variants, ({ when }) => Object.values(when).join());
   const standardAt = pickByTime(terms);
   const getRates = ({ at, size }: PricedRequest) => toRates(standardAt(at) ?? {}, size);

@@ -15,11 +15,8 @@ export type RemoteResumeOptions = Readonly<{
  * Builds the command that makes the remote `ah` resume a session. The path is the only part of it that comes from the
  * remote machine.
  */
-export function buildRemoteResume(
-  remote: Remote,
-  path: string,
-  { fork, force, prompt, cwd, extraArgs }: RemoteResumeOptions = {},
-): Launch {
+export function buildRemoteResume(remote: Remote, path: string, options: RemoteResumeOptions = {}): Launch {
+  const { fork, force, prompt, cwd, extraArgs } = options;
   return createRemoteLaunch(remote, [
     "resume",
     path.startsWith("-") ? `./${path}` : path,

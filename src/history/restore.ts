@@ -59,9 +59,8 @@ function explainRestoreRefusal(
     return reason && `${reason} ${instead}`;
   }
   const path = planRestore(session).relocate?.(copy.path) ?? copy.path;
-  if (!isAbsolute(session.root) || !isInAgentFolder(path, session, context)) {
+  if (!isAbsolute(session.root) || !isInAgentFolder(path, session, context))
     return `${path} is outside the agent's own folder, where ah never writes. ${instead}`;
-  }
   return existsSync(path)
     ? `${path} already exists, and ah never overwrites a file. Move it away first. ${instead}`
     : null;
@@ -126,9 +125,8 @@ function restoreInPlace(context: Context, session: Session, backup: SessionBacku
 
 function writeBelow(folder: string, { root }: Session, backup: SessionBackup, copy: BackupCopy): string[] {
   const suffix = copy.exported ? ".jsonl" : "";
-  const chooseTarget = (path: string) =>
-    toMirrorPath(folder, isWithin(path, root) ? relative(root, path) : path) + suffix;
-  return unpackAll(backup, copy, chooseTarget);
+  const toRelative = (path: string) => (isWithin(path, root) ? relative(root, path) : path);
+  return unpackAll(backup, copy, (path) => toMirrorPath(folder, toRelative(path)) + suffix);
 }
 
 export type RestoreOptions = Readonly<{

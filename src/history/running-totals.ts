@@ -1,34 +1,61 @@
-/** Applies the agents' own running totals to priced usage. */
+/**
+ * An agent's running total covers a session with its subagents, its background requests and, after a fork, the original.
+ * So it is never added to their responses. Its cost is shared out among them by their list prices.
+ */
 import { priceUsage, type Tariff } from "../insights/usage/rates.ts";
-import type { UsageRecord } from "../insights/usage/record.ts";
-import { isEmpty, type Reconciled, reconcile, type Spending } from "../insights/usage/running-totals.ts";
+import type { TokenCounts, UsageRecord } from "../insights/usage/record.ts";
 import { sumTokens } from "../insights/usage/totals.ts";
 import { groupBy } from "../model/group-by.ts";
 import type { Session } from "../model/session.ts";
 import type { StoredTotal } from "../store/usage.ts";
 import { identifyModel } from "./model-names.ts";
 
+type Spending = TokenCounts & Readonly<{ webSearches: number }>;
+
 /** How the running total of one model changes the records of one session and its subagents. */
-export type Adjustment = Reconciled &
-  Readonly<{
-    model: string;
-    /** The remainder was spent by this session, and is counted nowhere else. */
-    ownsRemainder: boolean;
-  }>;
+export type Adjustment = Readonly<{
+  model: string;
+  /** What the total has beyond the responses. */
+  remainder: Spending;
+  /** The remainder was spent by this session, and is counted nowhere else. */
+  ownsRemainder: boolean;
+  /** Whether the total has all of the responses. It is written now and then, so the latest may be missing. */
+  isComplete: boolean;
+  /** Turns a list price into a share of the recorded cost. Null if no cost was recorded. */
+  scale: number | null;
+}>;
+
+function mapCounts(count: (kind: keyof Spending) => number): Spending {
+  return {
+    input: count("input"),
+    output: count("output"),
+    cacheRead: count("cacheRead"),
+    cacheWrite: count("cacheWrite"),
+    webSearches: count("webSearches"),
+  };
+}
+
+const isEmpty = (spending: Spending) => Object.values(spending).every((count) => count === 0);
+
+/** `records` are the model's responses in the session and its subagents, at the list prices that `price` gives too. */
+function reconcile(
+  totals: readonly StoredTotal[],
+  records: readonly UsageRecord[],
+  price: (spending: Spending) => number,
+) {
+  // A count is null if the agent omits it.
+  const addUp = (name: keyof Spending | "costUsd") =>
+    totals.some((total) => total[name] === null) ? null : totals.reduce((all, total) => all + (total[name] ?? 0), 0);
+  const costUsd = addUp("costUsd");
+  const used = mapCounts((kind) => records.reduce((sum, record) => sum + record[kind], 0));
+  const remainder = mapCounts((kind) => Math.max(0, (addUp(kind) ?? 0) - used[kind]));
+  const later = mapCounts((kind) => Math.max(0, used[kind] - (addUp(kind) ?? used[kind])));
+  const listed = records.reduce((sum, record) => sum + (record.costUsd ?? price(record)), price(remainder));
+  const scale = costUsd !== null && listed > 0 ? (costUsd + price(later)) / listed : null;
+  return { remainder, isComplete: isEmpty(later), scale };
+}
 
 const identify = ({ model }: Readonly<{ model: string | null }>) => identifyModel(model ?? "");
-
-function addUp(totals: readonly StoredTotal[]) {
-  const sum = (name: keyof Spending | "costUsd") =>
-    totals.some((total) => total[name] === null) ? null : totals.reduce((all, total) => all + (total[name] ?? 0), 0);
-  const tokens = {
-    input: sum("input"),
-    output: sum("output"),
-    cacheRead: sum("cacheRead"),
-    cacheWrite: sum("cacheWrite"),
-  };
-  return { ...tokens, webSearches: sum("webSearches") ?? 0, costUsd: sum("costUsd") };
-}
 
 /** The result is keyed by `identifyModel`. `records` must cover all usage of the session and its subagents. */
 export function findAdjustments(
@@ -49,23 +76,17 @@ export function findAdjustments(
     const price = (spending: Spending) =>
       priceUsage({ ...spending, cacheWriteHour: 0 }, tariff, { at: session.modifiedAt, size: 0 }).costUsd ??
       sumTokens(spending);
-    const reconciled = reconcile(addUp(parts), responses, price);
+    const reconciled = reconcile(parts, responses, price);
     // The user's own price wins, and without any price there is nothing to charge the later responses at.
     const isUsable = tariff ? !tariff.isOwn : reconciled.isComplete;
-    adjustments.set(name, {
-      ...reconciled,
-      scale: isUsable ? reconciled.scale : null,
-      model,
-      ownsRemainder: ownsRemainder && !isEmpty(reconciled.remainder),
-    });
+    const scale = isUsable ? reconciled.scale : null;
+    const hasRemainder = !isEmpty(reconciled.remainder);
+    adjustments.set(name, { ...reconciled, scale, model, ownsRemainder: ownsRemainder && hasRemainder });
   }
   return adjustments;
 }
 
-export function applyAdjustments(
-  record: UsageRecord,
-  adjustments: ReadonlyMap<string, Adjustment> | undefined,
-): UsageRecord {
+export function applyAdjustments(record: UsageRecord, adjustments?: ReadonlyMap<string, Adjustment>): UsageRecord {
   const adjustment = adjustments?.get(identify(record));
   if (!adjustment) return record;
   const { scale, isComplete, ownsRemainder } = adjustment;

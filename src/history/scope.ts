@@ -6,6 +6,7 @@ import { refuseTogether, type Values } from "../command/options.ts";
 import type { SCOPE } from "../command/shared-options.ts";
 import { expandRecordedPath, type Host } from "../config/host.ts";
 import { isSameFolder } from "../config/same-folder.ts";
+import { memoize } from "../model/memoize.ts";
 import { getBaseName } from "../model/paths.ts";
 import type { Session } from "../model/session.ts";
 import { type Period, parseTimeSpec } from "../model/time-spec.ts";
@@ -62,8 +63,7 @@ export function suggestAllFolders(scope: Scope, host: Host): string {
 }
 
 function memoizeFolderTest(test: (folder: string) => boolean): Test {
-  const known = new Map<string, boolean>();
-  const testFolder = (folder: string) => known.get(folder) ?? known.set(folder, test(folder)).get(folder);
+  const testFolder = memoize(test);
   return ({ cwd, otherFolders }) => (cwd !== null && testFolder(cwd)) || otherFolders.some(testFolder);
 }
 
@@ -80,15 +80,13 @@ export function checkTool(tool: string | undefined): void {
     throw new UserError(`--tool takes the name of a tool, such as Bash. For an agent, use --agent ${agent.id}.`);
 }
 
-function createFilters(scope: Scope, history: History, now: number): (Test | false | undefined)[] {
+export function createScopeFilter(scope: Scope, history: History, now: number): Test {
+  refuseTogether(scope, "all", ["here"]);
+  checkTool(scope.tool);
   const inPeriod = createTimeFilter(scope, now);
   const agents = scope.agent?.map((name) => parseAgentId(name, history.context.settings));
   const project = scope.project?.normalize("NFC").toLowerCase();
-  const listProjectNames = (session: Session) => [
-    getProjectName(session),
-    session.projectRaw,
-    history.getProjectName(session),
-  ];
+  const listNames = (each: Session) => [getProjectName(each), each.projectRaw, history.getProjectName(each)];
   // Where subagents are not listed, what they did counts for their parent.
   const getTree = (session: Session) =>
     scope.subagents ? { session, members: [session] } : history.catalog.getTree(session);
@@ -97,25 +95,20 @@ function createFilters(scope: Scope, history: History, now: number): (Test | fal
     const filter = value === undefined ? undefined : new Filter(key, [value], history, now);
     return filter && ((session) => filter.matches(getTree(session)));
   });
-  return [
+  const optional: (Test | false | undefined)[] = [
     !scope.subagents && ((session) => !session.subagent),
     (session) => inPeriod(session.modifiedAt),
     agents && ((session) => agents.includes(session.agent)),
     createFolderFilter(scope, history),
     project !== undefined &&
-      ((session) => listProjectNames(session).some((name) => name?.normalize("NFC").toLowerCase() === project)),
+      ((session) => listNames(session).some((name) => name?.normalize("NFC").toLowerCase() === project)),
     scope.no_archived && ((session) => !session.archived),
     scope.errored && ((session) => session.toolErrors > 0),
     scope.running && ((session) => history.getLiveSession(session) !== null),
     scope.state && ((session) => scope.state?.includes(history.getState(session, now).state) === true),
     ...filters,
   ];
-}
-
-export function createScopeFilter(scope: Scope, history: History, now: number): Test {
-  refuseTogether(scope, "all", ["here"]);
-  checkTool(scope.tool);
-  const tests = createFilters(scope, history, now).filter((test) => typeof test === "function");
+  const tests = optional.filter((test) => typeof test === "function");
   return (session) => tests.every((test) => test(session));
 }
 

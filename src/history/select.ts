@@ -44,16 +44,16 @@ export async function filterByQuery(
     return sessions.slice(0, most).map((session) => ({ session, matched: null }));
   refuseTogether(values, "raw_search", ["prompt_only"]);
   const matcher = createMatcher(values.query);
-  const raw = values.raw_search ? findFirstRawMatch : undefined;
   const occurrences = new Occurrences(history.texts, matcher, values.prompt_only ? ["user"] : undefined);
   const selected: SelectedSession[] = [];
   for (const session of sessions) {
-    const found = raw ? await raw(history, session, matcher) : occurrences.findFirst(session);
+    const found = values.raw_search
+      ? await findFirstRawMatch(history, session, matcher)
+      : occurrences.findFirst(session);
     if (!found) continue;
+    const snippet = createSnippet(found.text, found.range, MATCHED_LENGTH);
     // A slice would keep the whole text that it was cut from in memory.
-    const matched = Buffer.from(
-      collapseWhitespace(createSnippet(found.text, found.range, MATCHED_LENGTH).text),
-    ).toString();
+    const matched = Buffer.from(collapseWhitespace(snippet.text)).toString();
     if (selected.push({ session, matched }) >= most) break;
   }
   return selected;

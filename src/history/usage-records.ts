@@ -2,12 +2,12 @@
 import { priceUsage, type Tariff } from "../insights/usage/rates.ts";
 import type { UsageRecord } from "../insights/usage/record.ts";
 import { groupBy } from "../model/group-by.ts";
+import { memoize } from "../model/memoize.ts";
 import type { Session } from "../model/session.ts";
 import type { Period } from "../model/time-spec.ts";
 import type { SessionTree } from "../search/catalog.ts";
 import type { History } from "../search/history.ts";
 import { listRunningTotals, listUnlistedUsage, listUsageModels, readUsageSums, type UsageSum } from "../store/usage.ts";
-import { getSubtree } from "./branch.ts";
 import { resolveSession } from "./find-session.ts";
 import { findModelTariff } from "./price-list.ts";
 import { type Adjustment, applyAdjustments, findAdjustments } from "./running-totals.ts";
@@ -93,44 +93,22 @@ function readAdjustments(history: History, trees: readonly SessionTree[], findTa
 function priceRemainder(user: UsageOwner, { model, remainder }: Adjustment, findTariff: FindTariff): UsageRecord {
   const { input, output, cacheRead, cacheWrite, webSearches } = remainder;
   const { row, modifiedAt } = user.session;
-  const sum: UsageSum = [
-    row,
-    model,
-    modifiedAt,
-    0,
-    0,
-    input,
-    output,
-    cacheRead,
-    cacheWrite,
-    0,
-    null,
-    null,
-    webSearches,
-    0,
-  ];
-  return createRecord(user, sum, findTariff);
+  const tokens = [input, output, cacheRead, cacheWrite] as const;
+  return createRecord(user, [row, model, modifiedAt, 0, 0, ...tokens, 0, null, null, webSearches, 0], findTariff);
 }
 
 /** Returns the usage of these session trees, counting each response once. */
 export function readUsageRecords(history: History, trees: readonly SessionTree[], period = ALL_TIME): UsageRecord[] {
-  const tariffs = new Map<string | null, Tariff | null>([[null, null]]);
-  const findTariff: FindTariff = (model) => {
-    if (model !== null && !tariffs.has(model))
-      tariffs.set(model, findModelTariff(model, history.context.settings.prices));
-    return tariffs.get(model) ?? null;
-  };
+  const { prices } = history.context.settings;
+  const findTariff: FindTariff = memoize((model) => (model === null ? null : findModelTariff(model, prices)));
   const records = priceResponses(history, trees, period, findTariff);
   const adjustments = readAdjustments(history, trees, findTariff);
   if (adjustments.size === 0) return records;
   for (const { session } of trees) {
     if (session.modifiedAt < period.start || session.modifiedAt >= period.end) continue;
-    for (const adjustment of adjustments.get(session.row)?.values() ?? []) {
-      if (!adjustment.ownsRemainder) continue;
-      records.push(
-        priceRemainder({ session, member: session, project: history.getProjectName(session) }, adjustment, findTariff),
-      );
-    }
+    const owner = { session, member: session, project: history.getProjectName(session) };
+    for (const adjustment of adjustments.get(session.row)?.values() ?? [])
+      if (adjustment.ownsRemainder) records.push(priceRemainder(owner, adjustment, findTariff));
   }
   return records.map((record) =>
     applyAdjustments(record, adjustments.get(history.catalog.getTree(record.session).session.row)),
@@ -158,12 +136,9 @@ export function readUsageInScope(
   const trees =
     scope.session === undefined
       ? listTreesInScope(scope, history, now, period)
-      : [getSubtree(history, resolveSession(scope.session, history, scope.agent))];
+      : [history.catalog.getSubtree(resolveSession(scope.session, history, scope.agent))];
   const records = readUsageRecords(history, trees, period);
   const wanted = scope.model?.toLowerCase();
-  return {
-    period,
-    trees,
-    records: wanted ? records.filter(({ model }) => model?.toLowerCase().includes(wanted)) : records,
-  };
+  const isWanted = ({ model }: UsageRecord) => !wanted || model?.toLowerCase().includes(wanted);
+  return { period, trees, records: records.filter(isWanted) };
 }

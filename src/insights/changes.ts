@@ -1,5 +1,5 @@
 /** Collects what a session's edit tools changed, grouped by prompt. */
-import { type FileChange, isTurnPrompt, type Time } from "../model/event.ts";
+import { type FileChange, isFileEdit, isTurnPrompt, type Time } from "../model/event.ts";
 import type { CallStep, Step } from "../model/step.ts";
 import { FileReplay } from "./replay.ts";
 
@@ -57,7 +57,7 @@ export function countDiffLines(diff: string): LineCounts {
 export function listCallChanges({ action, result, changes, files = [] }: CallStep): readonly FileChange[] {
   const recorded = result?.changes ?? changes;
   if (recorded?.length) return recorded;
-  return action === "edit" || action === "write" ? files.map((path) => ({ path, kind: "update", diff: "" })) : [];
+  return isFileEdit({ action }) ? files.map((path) => ({ path, kind: "update", diff: "" })) : [];
 }
 
 /** Where agents keep the plan that they are writing. Such a file is no part of the work. */
@@ -136,9 +136,7 @@ function collectAttempts(
       step.inherited && !options.inherited ? "inherited" : rewound && !options.rewound ? "rewound" : undefined;
     const edits = listCallChanges(step)
       .filter(({ path }) => !isPlanFile(path))
-      .map((change) => {
-        return { ...change, number, at, tool: step.name, subagent, rewound };
-      });
+      .map((change) => ({ ...change, number, at, tool: step.name, subagent, rewound }));
     const outcome = step.result ? (step.result.failed ? "failed" : undefined) : "unanswered";
     if (step.action === "read" && !outcome) for (const path of step.files ?? []) read.add(path);
     const overwritten = (step.result?.changes ? [] : edits).flatMap(({ kind, path }) =>
@@ -173,9 +171,8 @@ export function collectChanges(steps: Iterable<Step>, options: ChangeOptions = {
       continue;
     }
     for (const path of overwritten) replay.noteExisting(path);
-    const edits = recorded
-      .map((edit) => replay.applyChange(edit))
-      .map((edit) => ({ ...edit, ...countDiffLines(edit.diff) }));
+    const applied = recorded.map((edit) => replay.applyChange(edit));
+    const edits = applied.map((edit) => ({ ...edit, ...countDiffLines(edit.diff) }));
     const last = turns.at(-1);
     if (last?.prompt === prompt) last.edits.push(...edits);
     else turns.push({ prompt, edits });

@@ -62,10 +62,7 @@ export function buildChecklist(steps: Iterable<Step>): Checklist {
   return items;
 }
 
-/**
- * Serializable state for callers that process one event at a time. `recent` holds the revisions whose calls may still
- * fail.
- */
+/** Serializable, for callers that see one event at a time. `recent` has the revisions whose calls may still fail. */
 export type ChecklistState = Readonly<{
   settled: Checklist;
   recent: readonly Readonly<{ callId: string; plan: Plan; answered: boolean }>[];

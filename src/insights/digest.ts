@@ -1,6 +1,6 @@
 /** Summarizes a session's requests, actions and unfinished work, by rule and in one pass. */
 
-import { getOutcome, isTurnPrompt, type Time } from "../model/event.ts";
+import { getOutcome, isFileEdit, isTurnPrompt, type Time } from "../model/event.ts";
 import { collapseWhitespace, sanitizeLine, sanitizeText } from "../model/safe-text.ts";
 import type { Ending } from "../model/session-fields.ts";
 import type { CallStep, Step } from "../model/step.ts";
@@ -73,26 +73,15 @@ class CallAccumulator {
       const earlier = this.commands.get(call);
       this.commands.delete(call);
       const runs = (earlier?.runs ?? 0) + 1;
-      this.commands.set(call, {
-        number,
-        command: call,
-        runs,
-        outcome: outcome === "unanswered" ? "no result" : outcome,
-      });
+      const shown = outcome === "unanswered" ? "no result" : outcome;
+      this.commands.set(call, { number, command: call, runs, outcome: shown });
     }
     if (!result && action !== "plan") this.unanswered.push(call);
-    const key =
-      (action === "edit" || action === "write") && files.length > 0
-        ? `\n${files.join("\n")}`
-        : `${step.folder ?? ""}\0${call}`;
-    if (result && outcome === "failed")
-      this.failures.addFailure(
-        key,
-        { number, call, output: copyExcerpt(summarizeFailure(result), LONGEST_CALL) },
-        step,
-        result,
-        masked,
-      );
+    const key = isFileEdit(step) && files.length > 0 ? `\n${files.join("\n")}` : `${step.folder ?? ""}\0${call}`;
+    if (result && outcome === "failed") {
+      const output = copyExcerpt(summarizeFailure(result), LONGEST_CALL);
+      this.failures.addFailure(key, { number, call, output }, step, result, masked);
+    }
     if (result && outcome === "ok") this.failures.addSuccess(key, number, step, result);
     if (action === "read" && !result?.failed) for (const file of files) this.read.add(file);
   }

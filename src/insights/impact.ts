@@ -24,10 +24,8 @@ const divide = (part: number, whole: number) => (whole > 0 ? part / whole : null
 /** Unlike a mean, the median is not skewed by one huge session. */
 function computeMedian(values: number[]): number | null {
   const middle = values.sort((a, b) => a - b).slice((values.length - 1) >> 1, (values.length >> 1) + 1);
-  return divide(
-    middle.reduce((sum, value) => sum + value, 0),
-    middle.length,
-  );
+  const total = middle.reduce((sum, value) => sum + value, 0);
+  return divide(total, middle.length);
 }
 
 function summarizeEfforts(efforts: readonly SessionEffort[]) {

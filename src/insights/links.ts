@@ -2,11 +2,10 @@
 import type { Entry, ToolCall } from "../model/event.ts";
 import { hashText } from "../model/hash.ts";
 import type { Link } from "../model/link.ts";
+import { collapseWhitespace } from "../model/safe-text.ts";
 import { parseHandoffPrompt } from "./handoff-prompt.ts";
 
-/**
- * Parsing every command would slow indexing. The call's result must confirm a match, so these patterns can be loose.
- */
+/** Parsing every command would slow indexing. The call's result must confirm a match, so these can be loose. */
 const COMMITS = /\bgit\b[^\n]{0,300}?\s(commit|cherry-pick|revert|merge|rebase|ci|cm)\b/;
 const OPENS_REQUEST = /\b(gh pr|glab mr|tea pr) create\b|\bhub pull-request\b/;
 const REQUEST_TOOL = /create_?(pull|merge)_?request$/i;
@@ -41,13 +40,10 @@ export function findPublished(output: string, way: Publishing): Link[] {
 }
 
 function checksumPlan(plan: string): string {
+  const head = plan.slice(0, 2000).trimStart();
   // A carried plan follows a line that introduces it.
-  const start = plan
-    .slice(0, 2000)
-    .trimStart()
-    .replace(/^[^#\n]*:\s*\n/, "");
-  const opening = start.split(/\n\s*\n/, 1)[0] ?? "";
-  return hashText(opening.replace(/\s+/g, " ").trim().slice(0, PLAN_OPENING)).toString(36);
+  const opening = head.replace(/^[^#\n]*:\s*\n/, "").split(/\n\s*\n/, 1)[0] ?? "";
+  return hashText(collapseWhitespace(opening).slice(0, PLAN_OPENING)).toString(36);
 }
 
 export function findLinks(entry: Entry): Link[] {

@@ -26,9 +26,8 @@ const NAMED_FILES = 3;
 function followHunks(lines: KnownFile["lines"], change: FileChange): boolean {
   let agrees = true;
   let shift = 0;
-  for (const hunk of formatHunks(change)
-    .join("\n")
-    .split(/^(?=@@)/m)) {
+  const patch = formatHunks(change).join("\n");
+  for (const hunk of patch.split(/^(?=@@)/m)) {
     const [heading = "", ...body] = hunk.split("\n");
     const pick = (signs: RegExp) => body.filter((line) => signs.test(line)).map((line) => line.slice(1));
     const [before, after] = [pick(/^[- ]/), pick(/^[+ ]/)];
@@ -83,12 +82,10 @@ export function findGaps(changes: readonly FileChange[], byShell: ReadonlySet<st
 
 /** One sentence for each reason, with its first files. */
 export function describeGaps(gaps: readonly PatchGap[], getName: (path: string) => string): string[] {
-  return Array.from(
-    groupBy(gaps, ({ reason }) => reason),
-    ([reason, own]) => {
-      const names = [...new Set(own.map(({ path }) => path))].map(getName);
-      const others = names.length > NAMED_FILES ? ` and ${names.length - NAMED_FILES} more` : "";
-      return `${REASONS[reason]} ${names.slice(0, NAMED_FILES).join(", ")}${others}`;
-    },
-  );
+  const byReason = groupBy(gaps, ({ reason }) => reason);
+  return Array.from(byReason, ([reason, own]) => {
+    const names = [...new Set(own.map(({ path }) => path))].map(getName);
+    const others = names.length > NAMED_FILES ? ` and ${names.length - NAMED_FILES} more` : "";
+    return `${REASONS[reason]} ${names.slice(0, NAMED_FILES).join(", ")}${others}`;
+  });
 }

@@ -78,16 +78,13 @@ function looksLikeFile(word: string): boolean {
 }
 
 const toForwardSlashes = (path: string) => path.replaceAll("\\", "/");
-const isNamed = (path: string, name: string) =>
-  `/${toForwardSlashes(path)}`.endsWith(`/${name}`) || toForwardSlashes(path) === name;
+const isNamed = (path: string, name: string) => `/${toForwardSlashes(path)}`.endsWith(`/${name}`);
 
 /** The files that a text names, once each. A word that is the end of a path in `known` is one whatever it looks like. */
 export function findMentionedFiles(text: string, known: readonly string[] = []): string[] {
   const knownNames = new Set(known.map((path) => toForwardSlashes(path).split("/").at(-1)));
-  const words =
-    toForwardSlashes(text.replaceAll("file://", "").replace(/:\/\/\S+/g, " ")).match(
-      /(?:\b[A-Za-z]:(?=\/))?[\p{L}\p{N}_.~@/-]+/gu,
-    ) ?? [];
+  const withoutUrls = toForwardSlashes(text.replaceAll("file://", "").replace(/:\/\/\S+/g, " "));
+  const words = withoutUrls.match(/(?:\b[A-Za-z]:(?=\/))?[\p{L}\p{N}_.~@/-]+/gu) ?? [];
   const names = words
     .filter((word) => word.length < 300)
     .map((word) => word.replace(/\.+$/, "").replace(/^(?:@|\.\/)/, ""))

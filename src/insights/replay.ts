@@ -66,10 +66,7 @@ export class FileReplay {
     this.#existing.add(path);
   }
 
-  /**
-   * Must be called in order. Returns the change with line numbers and the text that it overwrote, where those are
-   * known.
-   */
+  /** Call it in order. Returns the change with line numbers and the text that it overwrote, where known. */
   applyChange<Change extends FileChange>(change: Change): Change {
     const { path, kind, diff, movedTo = path } = change;
     const before = this.#contents.get(path);

@@ -92,9 +92,7 @@ function inferWhileClosed({ session, tracked, quietMs, parentBusy }: StateSignal
     : ["stopped", describeMidTurn(session), `it has written nothing for over ${minutes}`];
 }
 
-/**
- * Returns a state that is right whether or not the agent still runs. A turn with recent output counts as in progress.
- */
+/** A state that is right whether or not the agent still runs. A turn with recent output counts as in progress. */
 function inferWithoutProcess(signals: StateSignals, live: LiveSession): Verdict {
   const hidden = "its agent recorded it as open, but this sandbox hides whether that process still runs";
   const open = inferWhileOpen(signals, live);

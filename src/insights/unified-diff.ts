@@ -37,11 +37,9 @@ export function formatHunks({ kind, diff, unterminated }: FileChange): string[] 
     lines.unshift({ add: `@@ -0,0 +${whole} @@`, delete: `@@ -${whole} +0,0 @@`, update: "@@" }[kind]);
   }
   const findLastLine = (without: string) => lines.findLastIndex((line) => !line.startsWith(without));
-  const ends = unterminated
-    ? { before: [findLastLine("+")], after: [findLastLine("-")], both: [findLastLine("+"), findLastLine("-")] }[
-        unterminated
-      ]
-    : [];
+  const ends: number[] = [];
+  if (unterminated && unterminated !== "after") ends.push(findLastLine("+"));
+  if (unterminated && unterminated !== "before") ends.push(findLastLine("-"));
   return lines.flatMap((line, i) => (ends.includes(i) ? [line, NO_NEWLINE] : line));
 }
 

@@ -65,7 +65,6 @@ export function justifyLine(left: Line, right: Line, width: number): Line {
   return end.length === 0 ? fit(left, width) : [...fit(truncate(left, room - 1), room), ...end];
 }
 
-/** Aligns rows of cells in columns. */
 export function alignColumns(rows: readonly (readonly Line[])[]): Line[] {
   const widths: number[] = [];
   for (const row of rows)
@@ -73,7 +72,6 @@ export function alignColumns(rows: readonly (readonly Line[])[]): Line[] {
   return rows.map((row) => row.flatMap((cell, i) => (i < row.length - 1 ? fit(cell, (widths[i] ?? 0) + 2) : cell)));
 }
 
-/** Applies `style` to the whole line. */
 export function restyle(line: Line, style: Style): Line {
   return line.map((part) => toSpan(part.text, { ...part.style, ...style }));
 }
@@ -91,9 +89,8 @@ export function mark(line: Line, ranges: readonly Range[], style: Style = MATCH)
       const [from, to] = ranges[next] ?? [end, end];
       const inside = at >= from;
       const stop = Math.min(inside ? to : from, end);
-      marked.push(
-        toSpan(part.text.slice(at - offset, stop - offset), inside ? { ...part.style, ...style } : part.style),
-      );
+      const shown = inside ? { ...part.style, ...style } : part.style;
+      marked.push(toSpan(part.text.slice(at - offset, stop - offset), shown));
       at = stop;
     }
     offset = end;

@@ -1,4 +1,6 @@
 /** What to highlight in a text. */
+
+import { getOrCreate } from "./memoize.ts";
 import { locate, mergeRanges, normalizeBytes, normalizeToBytes, type Range } from "./normalize.ts";
 
 /** Plain text matches anywhere. The other form matches only as a word or a part of an identifier, or as the start of one. */
@@ -9,11 +11,8 @@ export const getNeedleText = (needle: Needle) => (typeof needle === "string" ? n
 const normalizedNeedles = new Map<string, Buffer>();
 
 export function normalizeNeedle(needle: Needle): Buffer {
-  const text = getNeedleText(needle);
   if (normalizedNeedles.size > 1000) normalizedNeedles.clear();
-  const normalized = normalizedNeedles.get(text) ?? normalizeToBytes(text);
-  normalizedNeedles.set(text, normalized);
-  return normalized;
+  return getOrCreate(normalizedNeedles, getNeedleText(needle), normalizeToBytes);
 }
 
 const WORD_CHARACTER = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]`;

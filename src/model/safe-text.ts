@@ -37,6 +37,12 @@ export function shorten(text: string, limit: number): string {
   return points.length <= limit ? text : `${points.slice(0, Math.max(0, limit - 1)).join("")}…`;
 }
 
+export function findCommonPrefix(a: string, b: string): string {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length += 1;
+  return a.slice(0, length);
+}
+
 export const PART_LENGTH = 256 * 1024;
 
 /** Splits a long text into parts without splitting a code point. */

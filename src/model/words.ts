@@ -68,8 +68,7 @@ function visitNormalized(word: string, visit: WordVisitor): void {
   if (!normalized) {
     if (normalizedWords.size > 20_000) normalizedWords.clear();
     // Normalizing can produce punctuation, as in "½", at which SQLite would split the word.
-    const text = normalize(word).replace(/[^a-z\d\x80-\u{10ffff}]/gu, "");
-    normalized = Buffer.from(text);
+    normalized = Buffer.from(normalize(word).replace(/[^a-z\d\x80-\u{10ffff}]/gu, ""));
     normalizedWords.set(word, normalized);
   }
   if (normalized.length > 0) visit(normalized, 0, normalized.length, false);

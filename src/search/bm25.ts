@@ -2,6 +2,7 @@
 
 import { groupBy } from "../model/group-by.ts";
 import { setLruEntry } from "../model/lru.ts";
+import { getOrCreate } from "../model/memoize.ts";
 import { normalize } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import { splitWords } from "../model/words.ts";
@@ -60,15 +61,12 @@ export class Corpus {
   #projects: readonly Project[] | undefined;
 
   /** The list of trees is replaced when any of them changes, so it is a safe cache key. */
-  static get(history: History, trees: readonly SessionTree[], reach: SearchScope): Corpus {
-    const byReach = corpora.get(trees) ?? new Map<string, Corpus>();
-    const key = JSON.stringify(reach);
-    const corpus = byReach.get(key) ?? new Corpus(history, trees, reach);
-    corpora.set(trees, byReach.set(key, corpus));
-    return corpus;
+  static get(history: History, trees: readonly SessionTree[], scope: SearchScope): Corpus {
+    const byScope = getOrCreate(corpora, trees, () => new Map());
+    return getOrCreate(byScope, JSON.stringify(scope), () => new Corpus(history, trees, scope));
   }
 
-  private constructor(history: History, trees: readonly SessionTree[], reach: SearchScope) {
+  private constructor(history: History, trees: readonly SessionTree[], scope: SearchScope) {
     this.trees = trees;
     this.allPlaces = trees.map((_, place) => place);
     this.#history = history;
@@ -80,14 +78,12 @@ export class Corpus {
     this.#weights = new Float32Array(this.#places.length * FIELD_COUNT);
     for (const [place, { session, members }] of trees.entries()) {
       for (const { row } of members) this.#places[row] = place;
-      if (reach.title && history.isRenamed(session))
+      if (scope.title && history.isRenamed(session))
         this.#names.push([place, splitWords(session.title).map(({ word }) => word)]);
     }
-    const isInReach = [
-      reach.title,
-      ...[TEXT_KIND.input, TEXT_KIND.user, TEXT_KIND.assistant].map((textKind) => reach.textKinds.includes(textKind)),
-    ];
-    for (const field of Object.values(FIELD)) if (isInReach[field]) this.#weighField(field, lengths);
+    const fieldKinds = [TEXT_KIND.input, TEXT_KIND.user, TEXT_KIND.assistant];
+    const isInScope = [scope.title, ...fieldKinds.map((textKind) => scope.textKinds.includes(textKind))];
+    for (const field of Object.values(FIELD)) if (isInScope[field]) this.#weighField(field, lengths);
   }
 
   #weighField(field: number, lengths: Uint32Array): void {

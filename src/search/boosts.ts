@@ -18,9 +18,8 @@ const PROMPTS_ONLY = 0.7;
 
 export function computeBoost({ session }: SessionTree, isHere: boolean, now: number): number {
   const recency = 1 + RECENCY.most / (1 + Math.max(0, now - session.modifiedAt) / RECENCY.halfAfter);
-  return (
-    recency * (isHere ? THIS_PROJECT : 1) * (session.promptsOnly ? PROMPTS_ONLY : isAutomated(session) ? AUTOMATED : 1)
-  );
+  const penalty = session.promptsOnly ? PROMPTS_ONLY : isAutomated(session) ? AUTOMATED : 1;
+  return recency * (isHere ? THIS_PROJECT : 1) * penalty;
 }
 
 /**

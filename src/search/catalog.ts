@@ -1,39 +1,30 @@
 import type { Root } from "../agents/roots.ts";
 import { groupBy } from "../model/group-by.ts";
+import { findCommonPrefix } from "../model/safe-text.ts";
 import { qualifyId, type Session } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
 import { hasOriginLinks } from "../store/links.ts";
 import { compareNewestFirst, readSessionRevisions, readSessions } from "../store/sessions.ts";
 import { PromptsOnly } from "./prompts-only.ts";
 import { Threads } from "./threads.ts";
-import { Titles } from "./titles.ts";
+import { createTitleSearch, type TitleSearch } from "./titles.ts";
 
 /** A listed session with all its subagents, in the order they began. `members` starts with the session itself. */
 export type SessionTree = Readonly<{ session: Session; members: readonly Session[] }>;
 
 const toLookupKey = (session: Session, id: string) => `${session.agent}\n${session.root}\n${id}`;
 
-function measureCommonPrefix(a: string, b: string): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length += 1;
-  return length;
-}
-
 /** Finds each subagent's parent. If several sessions have the parent's id, the one with the nearest path wins. */
 function findParents(sessions: readonly Session[]): Map<Session, Session> {
   const children = sessions.filter((session) => session.parentId !== null);
   const wanted = new Set(children.map((child) => child.parentId));
-  const named = new Map<string, Session[]>();
-  for (const session of sessions) {
-    const name = wanted.has(session.id) && toLookupKey(session, session.id);
-    if (name) named.set(name, [...(named.get(name) ?? []), session]);
-  }
+  const possible = sessions.filter(({ id }) => wanted.has(id));
+  const named = groupBy(possible, (session) => toLookupKey(session, session.id));
   const parents = new Map<Session, Session>();
   for (const child of children) {
-    const measureNearness = (session: Session) => measureCommonPrefix(session.path, child.path);
-    const [parent] = (named.get(toLookupKey(child, child.parentId ?? "")) ?? []).toSorted(
-      (a, b) => measureNearness(b) - measureNearness(a),
-    );
+    const measureNearness = (session: Session) => findCommonPrefix(session.path, child.path).length;
+    const namesakes = named.get(toLookupKey(child, child.parentId ?? "")) ?? [];
+    const [parent] = namesakes.toSorted((a, b) => measureNearness(b) - measureNearness(a));
     let above = parent;
     while (above && above !== child) above = parents.get(above);
     if (parent && above !== child) parents.set(child, parent);
@@ -41,11 +32,17 @@ function findParents(sessions: readonly Session[]): Map<Session, Session> {
   return parents;
 }
 
+/** The forks, by the agent and id of their original. */
+type Forks = ReadonlyMap<string, readonly Session[]>;
+
 type Relations = Readonly<{
   parents: Map<Session, Session>;
   trees: Map<Session, SessionTree>;
   listed: readonly SessionTree[];
 }>;
+
+/** Computed on first use, and dropped when the sessions change. */
+type Derived = { searchable?: readonly SessionTree[]; forks?: Forks; titles?: TitleSearch; threads?: Threads };
 
 /** The sessions that pass a test, and every subagent, fork and continuation of one, since those hold its text. */
 function collectWithDescendants(
@@ -60,18 +57,15 @@ function collectWithDescendants(
   const forks = groupForks(sessions);
   const threads = new Threads(index, sessions);
   // The loop also visits what it adds to the set.
-  for (const session of found)
-    for (const below of [
-      subagents.get(session),
-      forks.get(qualifyId(session.agent, session.id)),
-      threads.listSuccessors(session),
-    ])
+  for (const session of found) {
+    const ownForks = forks.get(qualifyId(session.agent, session.id));
+    for (const below of [subagents.get(session), ownForks, threads.listSuccessors(session)])
       for (const descendant of below ?? []) found.add(descendant);
+  }
   return found;
 }
 
-/** Groups the forks by the agent and id of their original. */
-function groupForks(sessions: readonly Session[]): Map<string, Session[]> {
+function groupForks(sessions: readonly Session[]): Forks {
   const forks = sessions.filter(({ forkedFrom }) => forkedFrom !== null);
   return groupBy(forks, ({ agent, forkedFrom }) => qualifyId(agent, forkedFrom ?? ""));
 }
@@ -86,22 +80,19 @@ export class Catalog {
   readonly #adjust: (session: Session) => Session;
   readonly #isWithheld: ((session: Session) => boolean) | undefined;
   readonly #promptsOnly: PromptsOnly;
-  #searchable: readonly SessionTree[] | null = null;
   #withheld: readonly Session[] = [];
   #revisions: Map<number, number> | null = null;
   #sessions: readonly Session[] | null = null;
   #relations: Relations | null = null;
   #earlier: Relations | null = null;
-  #forks: Map<string, Session[]> | null = null;
-  #titles: Titles | null = null;
-  #threads: Threads | null = null;
+  #derived: Derived = {};
 
   constructor(
     index: Index,
     roots: readonly Root[],
     adjust: (session: Session) => Session,
-    isWithheld?: (session: Session) => boolean,
-    promptRoots: readonly Root[] = [],
+    isWithheld: ((session: Session) => boolean) | undefined,
+    promptRoots: readonly Root[],
   ) {
     this.#promptsOnly = new PromptsOnly(index, promptRoots, adjust);
     this.#isWithheld = isWithheld;
@@ -138,21 +129,21 @@ export class Catalog {
 
   /** The session trees and prompts-only sessions that a search covers, newest first. */
   get searchable(): readonly SessionTree[] {
-    if (this.#searchable) return this.#searchable;
+    if (this.#derived.searchable) return this.#derived.searchable;
     const more = this.promptsOnly.map((session) => this.getTree(session));
-    this.#searchable =
+    this.#derived.searchable =
       more.length > 0 ? this.trees.concat(more).sort((a, b) => compareNewestFirst(a.session, b.session)) : this.trees;
-    return this.#searchable;
+    return this.#derived.searchable;
   }
 
   get threads(): Threads {
-    this.#threads ??= new Threads(this.#index, this.sessions);
-    return this.#threads;
+    this.#derived.threads ??= new Threads(this.#index, this.sessions);
+    return this.#derived.threads;
   }
 
-  get titles(): Titles {
-    this.#titles ??= new Titles(this.sessions.concat(this.promptsOnly));
-    return this.#titles;
+  searchTitles(needle: Buffer): Uint8Array {
+    this.#derived.titles ??= createTitleSearch(this.sessions.concat(this.promptsOnly));
+    return this.#derived.titles(needle);
   }
 
   /** Newest first. Quicker than `sessions` for a few. */
@@ -180,9 +171,23 @@ export class Catalog {
     return parent ? this.getTree(parent) : (this.#getRelations().trees.get(session) ?? { session, members: [session] });
   }
 
+  /** Returns a session with the subagents below it. For a subagent, that is only part of its session tree. */
+  getSubtree(session: Session): SessionTree {
+    return { session, members: [session, ...this.listSubagents(session)] };
+  }
+
+  /** Its subagents, and theirs. */
+  listSubagents(session: Session): Session[] {
+    const isDescendant = (member: Session): boolean => {
+      const parent = this.getParent(member);
+      return parent !== undefined && (parent.key === session.key || isDescendant(parent));
+    };
+    return this.getTree(session).members.filter(isDescendant);
+  }
+
   listForks({ agent, id }: Session): readonly Session[] {
-    this.#forks ??= groupForks(this.sessions);
-    return this.#forks.get(qualifyId(agent, id)) ?? [];
+    this.#derived.forks ??= groupForks(this.sessions);
+    return this.#derived.forks.get(qualifyId(agent, id)) ?? [];
   }
 
   /** Holds only the sessions in these rows until the first update. */
@@ -212,10 +217,7 @@ export class Catalog {
       this.#setSessions([...kept, ...fresh]);
       this.#earlier = this.#relations ?? this.#earlier;
       this.#relations = null;
-      this.#forks = null;
-      this.#titles = null;
-      this.#searchable = null;
-      this.#threads = null;
+      this.#derived = {};
       return true;
     });
   }

@@ -37,11 +37,8 @@ export class CompiledQuery {
     this.isExact = exact;
     this.history = history;
     const { clauses, within } = this.query;
-    this.search = new Search(
-      { clauses: clauses.filter((clause) => exact || !getPlainTerm(clause)), within },
-      history,
-      now,
-    );
+    const required = clauses.filter((clause) => exact || !getPlainTerm(clause));
+    this.search = new Search({ clauses: required, within }, history, now);
     this.plain = parsePlainWords(this.query, now, history);
   }
 
@@ -54,7 +51,7 @@ export class CompiledQuery {
   *resolve(trees: readonly SessionTree[]): Resumable<ResolvedQuery> {
     if (this.#resolved?.context.corpus.trees === trees) return this.#resolved;
     const { history, search, plain, isExact } = this;
-    const corpus = Corpus.get(history, trees, search.scanner.reach);
+    const corpus = Corpus.get(history, trees, search.scanner.scope);
     const context = { history, corpus, scanner: search.scanner, language: plain.language };
     const words: QueryWord[] = [];
     for (const typed of plain.words) words.push(yield* resolveWord(context, typed, isExact));

@@ -20,39 +20,25 @@ const ENOUGH = { words: 2, soleWordCoverage: 0.4 };
 /** If the best match has every word, partial matches must rank in this many rows, so more words narrow the list. */
 const ROWS_BESIDE_COMPLETE = 5;
 
-export class CutOff {
-  readonly bestScore: number;
-  readonly bestCoverage: number;
-  readonly #wordCount: number;
-  readonly #isBestComplete: boolean;
-  readonly #allowsPartial: boolean;
-
-  constructor(candidates: readonly Coverage[], { wordCount, knownCount, hasRequiredText }: QueryFacts) {
-    const complete = candidates.filter(({ missing }) => missing.length === 0);
-    this.bestScore = Math.max(0, ...candidates.map(({ score }) => score));
-    this.bestCoverage = Math.max(0, ...candidates.map(({ coverage }) => coverage));
-    this.#wordCount = wordCount;
-    this.#isBestComplete = complete.some(({ score }) => score === this.bestScore);
-    // Only one word matches and the others occur nowhere, as in "banana helicopter window".
-    const isStray =
-      2 * knownCount <= wordCount && wordCount > ENOUGH.words && !candidates.some((each) => this.#hasEnough(each));
-    const isNonsense = (this.bestCoverage < LEAST_COVERAGE || isStray) && !hasRequiredText;
-    this.#allowsPartial = !isNonsense && (wordCount > 1 || complete.length === 0);
-  }
+export function createCutOff(candidates: readonly Coverage[], { wordCount, knownCount, hasRequiredText }: QueryFacts) {
+  const hasEnough = ({ coverage, missing }: Coverage) =>
+    wordCount - missing.length >= ENOUGH.words || coverage >= ENOUGH.soleWordCoverage;
+  const complete = candidates.filter(({ missing }) => missing.length === 0);
+  const bestScore = Math.max(0, ...candidates.map(({ score }) => score));
+  const bestCoverage = Math.max(0, ...candidates.map(({ coverage }) => coverage));
+  const isBestComplete = complete.some(({ score }) => score === bestScore);
+  // Only one word matches and the others occur nowhere, as in "banana helicopter window".
+  const isStray = 2 * knownCount <= wordCount && wordCount > ENOUGH.words && !candidates.some(hasEnough);
+  const isNonsense = (bestCoverage < LEAST_COVERAGE || isStray) && !hasRequiredText;
+  const allowsPartial = !isNonsense && (wordCount > 1 || complete.length === 0);
 
   /** `row` is the candidate's place among them all, from 0. */
-  accepts(candidate: Coverage, row: number): boolean {
+  function accepts(candidate: Coverage, row: number): boolean {
     const { score, coverage, missing } = candidate;
     if (missing.length === 0) return true;
-    const isStrong = score >= SCORE_SHARE * this.bestScore && coverage >= COVERAGE_SHARE * this.bestCoverage;
-    if (!this.#allowsPartial || !isStrong) return false;
-    return (
-      !this.#isBestComplete ||
-      (row < ROWS_BESIDE_COMPLETE && this.#wordCount > ENOUGH.words && this.#hasEnough(candidate))
-    );
+    const isStrong = score >= SCORE_SHARE * bestScore && coverage >= COVERAGE_SHARE * bestCoverage;
+    if (!allowsPartial || !isStrong) return false;
+    return !isBestComplete || (row < ROWS_BESIDE_COMPLETE && wordCount > ENOUGH.words && hasEnough(candidate));
   }
-
-  #hasEnough({ coverage, missing }: Coverage): boolean {
-    return this.#wordCount - missing.length >= ENOUGH.words || coverage >= ENOUGH.soleWordCoverage;
-  }
+  return { bestScore, bestCoverage, accepts };
 }

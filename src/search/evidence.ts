@@ -1,13 +1,14 @@
 /** What exact matches in any text add to a session tree's score, beside BM25 over the conversation. */
 
 import { setLruEntry } from "../model/lru.ts";
+import { getOrCreate } from "../model/memoize.ts";
 import { normalize } from "../model/normalize.ts";
 import type { Resumable } from "../model/resumable.ts";
 import type { Corpus } from "./bm25.ts";
 import type { SessionTree } from "./catalog.ts";
 import { createTarget, findClusters, findHits } from "./proximity.ts";
 import { isCommonWord, type WordContext } from "./query-words.ts";
-import { BEST_WEIGHT, type ChunkLocation, type WeightedMatch, weighTextKind } from "./scanner.ts";
+import { type ChunkLocation, TITLE_WEIGHT, type WeightedMatch, weighTextKind } from "./scanner.ts";
 import { TermMatcher } from "./term-matcher.ts";
 
 export type MatchEvidence = Readonly<{
@@ -41,11 +42,7 @@ const PIECE = { shortest: 8, mostWords: 6, factor: 2, mostText: 2000 };
 /** What differs between two occurrences of one error: folders, hashes and numbers. */
 const VARIABLE_PART = /(?<![^\s'"(])[^\s'"(]*[/\\]|\b(?=[\da-f-]*\d)[\da-f-]{7,}\b|\b0x[\da-f]+|\d+(?:[.:]\d+)*/gi;
 
-function scoreRarity(
-  { corpus }: WordContext,
-  holders: number,
-  factor: number,
-): Pick<MatchEvidence, "worth" | "rarity"> {
+function scoreRarity(corpus: Corpus, holders: number, factor: number): Pick<MatchEvidence, "worth" | "rarity"> {
   const idf = corpus.computeIdf(Math.max(1, holders));
   return { worth: factor * idf, rarity: idf / corpus.computeIdf(1) };
 }
@@ -55,22 +52,20 @@ export function createWordEvidence(context: WordContext, matcher: TermMatcher, f
   const { scanner, corpus } = context;
   const find = (tree: SessionTree) => scanner.find(matcher, tree);
   if (isCommonWord(context, matcher.text))
-    return { worth: COMMON_WORTH, rarity: 0, places: corpus.allPlaces, estimate: () => BEST_WEIGHT, find };
+    return { worth: COMMON_WORTH, rarity: 0, places: corpus.allPlaces, estimate: () => TITLE_WEIGHT, find };
   const { places, weights } = scanner.listCandidates(matcher, corpus);
-  return {
-    ...scoreRarity(context, places.length, factor),
-    places,
-    estimate: (place) => weights[place] ?? 0,
-    find,
-  };
+  return { ...scoreRarity(corpus, places.length, factor), places, estimate: (place) => weights[place] ?? 0, find };
 }
 
 /** The whole name of a file that the session tree changed. */
-export function createFileEvidence(context: WordContext, matcher: TermMatcher, factor: number): MatchEvidence {
-  const { scanner, corpus } = context;
+export function createFileEvidence(
+  { scanner, corpus }: WordContext,
+  matcher: TermMatcher,
+  factor: number,
+): MatchEvidence {
   const places = corpus.trees.flatMap((tree, place) => (scanner.mayHaveEdited(matcher, tree) ? place : []));
   return {
-    ...scoreRarity(context, places.length, factor),
+    ...scoreRarity(corpus, places.length, factor),
     places,
     estimate: () => 1,
     *find(tree) {
@@ -85,12 +80,11 @@ export function createFileEvidence(context: WordContext, matcher: TermMatcher, f
 const flatten = (weight: number) => (weight > 0 ? 0.6 + 0.4 * weight : 0);
 
 export function* createPhraseEvidence(
-  context: WordContext,
+  { scanner, corpus }: WordContext,
   matcher: TermMatcher,
   factor: number,
   most: number,
 ): Resumable<MatchEvidence> {
-  const { scanner, corpus } = context;
   const { places: candidates, weights } = scanner.listCandidates(matcher, corpus);
   const enough = factor >= LONG_PHRASE.factor ? LONG_PHRASE.holders : ENOUGH_MATCHES;
   const holders: number[] = [];
@@ -103,7 +97,7 @@ export function* createPhraseEvidence(
     else chunks += scanner.listChunks(matcher, tree).length;
   }
   return {
-    ...scoreRarity(context, (Math.max(1, holders.length) * candidates.length) / Math.max(1, checked), factor),
+    ...scoreRarity(corpus, (Math.max(1, holders.length) * candidates.length) / Math.max(1, checked), factor),
     places: holders,
     isPartial: checked < candidates.length,
     estimate: (place) => flatten(weights[place] ?? 0),
@@ -127,11 +121,8 @@ export function splitIntoPieces(text: string): { text: string; factor: number }[
 /** A pattern that matches the first few pieces in order, with short gaps between them. */
 export function createLineMatcher({ history }: WordContext, pieces: readonly { text: string }[]): TermMatcher {
   const quote = (text: string) => text.slice(0, 200).replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  const text = pieces
-    .slice(0, 4)
-    .map((piece) => quote(piece.text))
-    .join(".{0,80}?");
-  return new TermMatcher({ type: "regex", text }, history);
+  const quoted = pieces.slice(0, 4).map(({ text }) => quote(text));
+  return new TermMatcher({ type: "regex", text: quoted.join(".{0,80}?") }, history);
 }
 
 /** The chunks that may contain all the terms, by the index of their session tree. Null if there are too many. */
@@ -141,9 +132,8 @@ function listSharedChunks(
   most: number,
 ): Map<number, ChunkLocation[]> | null {
   const rare = matchers.filter(({ text }) => !isCommonWord(context, text));
-  const [first, ...others] = (rare.length > 0 && most > CHUNK_LIMITS.usual.cluster ? matchers : rare).map(
-    (matcher) => matcher.candidates,
-  );
+  const filtering = rare.length > 0 && most > CHUNK_LIMITS.usual.cluster ? matchers : rare;
+  const [first, ...others] = filtering.map((matcher) => matcher.candidates);
   const { corpus, scanner } = context;
   const shared = new Map<number, ChunkLocation[]>();
   const chunks = first?.intersect(others, most);
@@ -151,8 +141,8 @@ function listSharedChunks(
   for (const { source, ref } of chunks) {
     const place = corpus.findTreeIndex(source);
     const session = corpus.trees[place]?.members.find(({ row }) => row === source);
-    if (session && scanner.reach.textKinds.includes(ref.textKind))
-      shared.set(place, [...(shared.get(place) ?? []), { session, ref, range: null }]);
+    if (session && scanner.scope.textKinds.includes(ref.textKind))
+      getOrCreate(shared, place, () => []).push({ session, ref, range: null });
   }
   return shared;
 }
@@ -165,11 +155,10 @@ export function* createClusterEvidence(
   matchers: readonly TermMatcher[],
   most: number,
 ): Resumable<MatchEvidence | null> {
-  const clusters = clustersByCorpus.get(context.corpus) ?? new Map<string, MatchEvidence | null>();
+  const clusters = getOrCreate(clustersByCorpus, context.corpus, () => new Map());
   const key = `${most} ${matchers.map(({ text }) => text).join(" ")}`;
   const evidence = clusters.has(key) ? (clusters.get(key) ?? null) : yield* findClusterMatches(context, matchers, most);
   setLruEntry(clusters, key, evidence, 4);
-  clustersByCorpus.set(context.corpus, clusters);
   return evidence;
 }
 
@@ -199,7 +188,7 @@ function* findClusterMatches(
     }
   }
   return {
-    ...scoreRarity(context, places.length, matchers.length),
+    ...scoreRarity(corpus, places.length, matchers.length),
     places,
     estimate: () => 1,
     *find(tree) {

@@ -3,7 +3,7 @@ import { expandRecordedPath } from "../config/host.ts";
 import { isInFolder } from "../config/same-folder.ts";
 import type { LinkKind } from "../model/link.ts";
 import { containsNormalized } from "../model/normalize.ts";
-import { SESSION_STATES, type Session, type StateName } from "../model/session.ts";
+import type { Session } from "../model/session.ts";
 import { getDayPeriod, parseTimeSpec } from "../model/time-spec.ts";
 import {
   listActiveTimes,
@@ -31,14 +31,10 @@ export function isAutomated(session: Session): boolean {
   return session.automated || session.subagent;
 }
 
-function createStateTest(...states: StateName[]): (session: Session, history: History) => boolean {
-  return (session, history) => states.includes(history.getState(session).state);
-}
-
+/** Any other value of `is:` is the name of a state. */
 const STATE_TESTS: Readonly<Record<string, (session: Session, history: History) => boolean>> = {
   running: (session, history) => history.getLiveSession(session) !== null,
-  ...Object.fromEntries(SESSION_STATES.map((state) => [state, createStateTest(state)])),
-  waiting: createStateTest("input", "approval"),
+  waiting: (session, history) => ["input", "approval"].includes(history.getState(session).state),
   gone: (session, history) => history.getSessionFolder(session)?.exists === false,
   pinned: (session) => session.pinned === true,
   kept: (session) => session.kept,
@@ -50,10 +46,9 @@ const STATE_TESTS: Readonly<Record<string, (session: Session, history: History) 
 
 function createFileTest(mustEdit: boolean): TestFactory {
   return (value, history) => {
-    const { index, context } = history;
-    const named = createFileNameTest(value, context.host);
+    const named = createFileNameTest(value, history.context.host);
     return (session) =>
-      listTouchedFiles(index, session).flatMap((file) =>
+      listTouchedFiles(history.index, session).flatMap((file) =>
         (file.edited || !mustEdit) && named(history.maskName(file.path)) ? file.entry : [],
       );
   };
@@ -115,7 +110,8 @@ const TEST_FACTORIES: Readonly<Record<Exclude<FilterKey, "in">, TestFactory>> = 
     return (session) => session.createdAt < end;
   },
   on: createDayTest,
-  is: (value, history) => (session) => STATE_TESTS[value]?.(session, history) ?? false,
+  is: (value, history) => (session) =>
+    STATE_TESTS[value]?.(session, history) ?? history.getState(session).state === value,
 };
 
 /** What a subagent did counts for its parent. */

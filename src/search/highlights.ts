@@ -51,11 +51,8 @@ export function* chooseHighlights(
 ): Resumable<Highlights> {
   const { scanner, choices, callFilters } = search;
   const words = choices.map(highlightExactly);
-  if (!resolved)
-    return new Highlights(
-      [],
-      callFilters.flatMap((filter) => filter.values),
-    );
+  const filterValues = callFilters.flatMap((filter) => filter.values);
+  if (!resolved) return new Highlights([], filterValues);
   if (isExact) return new Highlights(words);
   const phrase = scanner.getMatcher(plain.phrase);
   if (plain.pastes.length > 0 && (yield* scanner.find(phrase, tree)))

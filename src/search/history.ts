@@ -1,11 +1,11 @@
 import { filterLiveByRoot, getLiveState, isTracked, type LiveSessions, listLiveSessions } from "../agents/live.ts";
 import { findEarlyDeletionAge } from "../agents/retention.ts";
 import { listRoots, type Root } from "../agents/roots.ts";
-import type { Context } from "../config/context.ts";
-import { getVaultFolder } from "../config/context.ts";
+import { type Context, getVaultFolder } from "../config/context.ts";
 import { clearFolderCache, isSameFolder } from "../config/same-folder.ts";
 import { maskSecrets, maskTruncated } from "../insights/secrets.ts";
 import { inferSessionState, isInProgress, QUIET_MS } from "../insights/state.ts";
+import { memoize } from "../model/memoize.ts";
 import { getSourceKey, type LiveSession, type Session, type SessionState } from "../model/session.ts";
 import { getLastPromptTime } from "../store/calls.ts";
 import type { Index } from "../store/database.ts";
@@ -33,8 +33,8 @@ export class History {
   /** Secrets are masked in all of its texts and titles, before they are searched or cut. */
   readonly masked: boolean;
   readonly #moves: ReadonlyMap<string, string>;
-  readonly #names = new Map<string, string>();
-  readonly #deletionAges = new Map<Root, number>();
+  readonly #maskName = memoize(maskSecrets);
+  readonly #findDeletionAge = memoize(findEarlyDeletionAge);
   #marks: ReadonlyMap<string, Marks>;
   #projects: Projects;
   #live: LiveSessions | undefined;
@@ -63,10 +63,7 @@ export class History {
 
   /** Like `mask`, but cached, for paths and names that are tested many times. */
   maskName(name: string): string {
-    if (!this.masked) return name;
-    const masked = this.#names.get(name) ?? maskSecrets(name);
-    this.#names.set(name, masked);
-    return masked;
+    return this.masked ? this.#maskName(name) : name;
   }
 
   #maskTitle(session: Session): Session {
@@ -77,8 +74,7 @@ export class History {
   #flagDeleted(session: Session): Session {
     const root = session.kept && this.roots.find(({ agent, path }) => agent === session.agent && path === session.root);
     if (!root) return session;
-    const age = this.#deletionAges.get(root) ?? findEarlyDeletionAge(root);
-    this.#deletionAges.set(root, age);
+    const age = this.#findDeletionAge(root);
     const wasDeletedEarly = () =>
       Date.now() - session.modifiedAt < age && !wasBackedUpElsewhere(root, getSourceKey(session));
     const deleted = this.#marks.get(session.key)?.deleted || wasDeletedEarly();

@@ -55,17 +55,18 @@ export class HitCache {
     return best;
   }
 
-  /** With no words, the calls that pass the filters. */
+  /** The matching steps in order. With no words, the calls that pass the filters. */
   *findSteps(tree: SessionTree): Resumable<readonly CallRef[]> {
     const known = this.#steps.get(tree);
     if (known) return known;
     const resolved = yield* this.#resolve();
     const getOrder = ({ session }: CallRef) => tree.members.indexOf(session);
-    const listCalls = () =>
-      new Map(this.compiled.search.listCalls(tree).map((call) => [`${getOrder(call)} ${call.number}`, call]));
-    const steps = resolved
+    const found = resolved
       ? yield* findMatchingSteps(resolved, (yield* this.findBest(tree)).highlights, tree)
-      : [...listCalls().values()].sort((a, b) => getOrder(a) - getOrder(b) || a.number - b.number);
+      : new Map(
+          this.compiled.search.listCalls(tree).map((call) => [`${getOrder(call)} ${call.number}`, call]),
+        ).values();
+    const steps = [...found].sort((a, b) => getOrder(a) - getOrder(b) || a.number - b.number);
     this.#steps.set(tree, steps);
     return steps;
   }

@@ -5,6 +5,7 @@ import { stopwords as ENGLISH } from "@orama/stopwords/english";
 import { stopwords as GERMAN } from "@orama/stopwords/german";
 import { stemmer as stemEnglish } from "stemmer";
 import { jpn, kor, rus, zho } from "stopword";
+import { memoize } from "../model/memoize.ts";
 import { normalize } from "../model/normalize.ts";
 
 /** Which of the languages in Latin letters a query is in. Every other language is known by its script. */
@@ -15,45 +16,24 @@ export type Stemmer = (word: string) => string;
 const LONG_WORD = 8;
 const CYRILLIC = /\p{sc=Cyrillic}/u;
 /** Chinese and Korean words that ask a question, which the lists lack. */
-const QUESTION_WORDS = [
-  "어디서",
-  "어디에서",
-  "뭐",
-  "내가",
-  "哪里",
-  "哪个",
-  "什么",
-  "怎么",
-  "为什么",
-  "如何",
-  "我们",
-  "那个",
-  "这个",
-  "时候",
-];
+const QUESTION_WORDS = "어디서 어디에서 뭐 내가 哪里 哪个 什么 怎么 为什么 如何 我们 那个 这个 时候".split(" ");
 
 const LISTS = {
   english: () => ENGLISH,
   german: () => GERMAN,
   other: () => [...rus, ...zho, ...QUESTION_WORDS, ...jpn, ...kor],
 };
-const normalizedLists = new Map<keyof typeof LISTS, ReadonlySet<string>>();
-
-function isListed(word: string, name: keyof typeof LISTS): boolean {
-  const list = normalizedLists.get(name) ?? new Set(normalize(LISTS[name]().join(",")).split(","));
-  normalizedLists.set(name, list);
-  return list.has(word);
-}
+const getStopWords = memoize((name: keyof typeof LISTS) => new Set(normalize(LISTS[name]().join(",")).split(",")));
 
 /** German has stop words that are English terms ("bin", "die", "man"), so one of them alone decides nothing. */
 export function detectLanguage(words: readonly string[]): Language {
-  const count = (language: Language) => words.filter((word) => isListed(normalize(word), language)).length;
+  const count = (language: Language) => words.filter((word) => getStopWords(language).has(normalize(word))).length;
   const umlauts = words.some((word) => /[äöüß]/i.test(word)) ? 1 : 0;
   return count("german") + umlauts > Math.max(1 - umlauts, count("english")) ? "german" : "english";
 }
 
 export function isStopWord(word: string, language: Language): boolean {
-  return isListed(word.replaceAll("’", "'"), /^[ -~’]+$/.test(word) ? language : "other");
+  return getStopWords(/^[ -~’]+$/.test(word) ? language : "other").has(word.replaceAll("’", "'"));
 }
 
 /** Normalizing turns й into и, but the stemmer needs й to recognise an ending. */

@@ -1,3 +1,4 @@
+import { getOrCreate } from "../model/memoize.ts";
 import { locateNeedles, type Needle, normalizeNeedle } from "../model/needles.ts";
 import type { Resumable } from "../model/resumable.ts";
 import type { Chunk } from "../store/chunk.ts";
@@ -22,7 +23,7 @@ function listMatchingFragments(chunk: Chunk, { needles, matchers }: WordHighligh
   ];
 }
 
-/** A tree's steps that contain every word, in order. If none does, those with at least half as many as the best. */
+/** A tree's steps that contain every word. If none does, those with at least half as many as the best. */
 export function* findMatchingSteps(
   { context: { history, scanner }, proximity }: ResolvedQuery,
   { words }: Highlights,
@@ -40,17 +41,18 @@ export function* findMatchingSteps(
       for (const fragment of chunk ? listMatchingFragments(chunk, word) : []) {
         entries ??= chunk?.listFragmentEntries();
         const number = Transcript.get(history, session).getStepNumber(entries?.[fragment] ?? 0);
-        const step = steps.get(`${session.row} ${number}`) ?? { session, number, words: new Set() };
-        steps.set(`${session.row} ${number}`, step);
+        const step = getOrCreate(steps, `${session.row} ${number}`, () => ({
+          session,
+          number,
+          words: new Set<WordHighlight>(),
+        }));
         step.words.add(word);
       }
     }
     yield;
   }
   const most = [...steps.values()].reduce((best, step) => Math.max(best, step.words.size), 0);
-  const getOrder = ({ session }: CallRef) => tree.members.indexOf(session);
   return [...steps.values()]
     .filter((step) => step.words.size >= (most === words.length ? most : most / 2))
-    .sort((a, b) => getOrder(a) - getOrder(b) || a.number - b.number)
     .map(({ session, number }) => ({ session, number }));
 }

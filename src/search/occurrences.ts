@@ -3,25 +3,13 @@ import { getEntryKind, type Kind, listFragments } from "../model/event.ts";
 import type { Session } from "../model/session.ts";
 import { isSelective } from "../store/bloom-filter.ts";
 import type { Candidates } from "../store/candidates.ts";
-import { type Chunk, TEXT_KIND } from "../store/chunk.ts";
+import type { Chunk } from "../store/chunk.ts";
 import type { TextStore } from "../store/texts.ts";
 import type { TextPosition } from "./position.ts";
 import type { RegexMatcher } from "./regex-matcher.ts";
+import { TEXT_KINDS_BY_NAME } from "./scope.ts";
 
 export const DEFAULT_KINDS: readonly Kind[] = ["user", "assistant", "tool-input", "tool-output", "unknown"];
-
-const TEXT_KINDS_BY_NAME: Readonly<Record<Kind, readonly number[]>> = {
-  user: [TEXT_KIND.user],
-  assistant: [TEXT_KIND.assistant],
-  "tool-input": [TEXT_KIND.input],
-  "tool-output": [TEXT_KIND.failure, TEXT_KIND.output],
-  thinking: [TEXT_KIND.thinking],
-  unknown: [TEXT_KIND.other],
-};
-
-export function toTextKinds(kinds: readonly Kind[]): number[] {
-  return kinds.flatMap((kind) => TEXT_KINDS_BY_NAME[kind]);
-}
 
 /** `bytes` is the range in UTF-8, and `text` the whole fragment. */
 export type Occurrence = TextPosition &
@@ -53,7 +41,7 @@ export class Occurrences {
   constructor(texts: TextStore, matcher: RegexMatcher, kinds: readonly Kind[] = DEFAULT_KINDS) {
     this.#texts = texts;
     this.#matcher = matcher;
-    this.#textKinds = toTextKinds(kinds);
+    this.#textKinds = kinds.flatMap((kind) => TEXT_KINDS_BY_NAME[kind]);
     this.#candidates = isSelective(matcher.need) ? texts.findCandidates(matcher.need) : null;
   }
 

@@ -1,5 +1,6 @@
 /** Finds an agent's calls to `ah`. They repeat a search's words and quote its results, so they are not real matches. */
 import { isOwnTool } from "../insights/impact.ts";
+import { getOrCreate } from "../model/memoize.ts";
 import type { Session } from "../model/session.ts";
 import { listCallsMentioning } from "../store/calls.ts";
 import type { Index } from "../store/database.ts";
@@ -14,16 +15,14 @@ const known = new WeakMap<Session, OwnCalls>();
 
 /** `entries` are the numbers of the calls and of their results. */
 export function findOwnCalls(index: Index, session: Session): OwnCalls {
-  const earlier = known.get(session);
-  if (earlier) return earlier;
-  const own = listCallsMentioning(index, session, "ah").filter(
-    ([, , name, command]) => isOwnTool(name) || RUNS_AH.test(command ?? ""),
-  );
-  const found = {
-    calls: own.map(([call]) => call),
-    results: own.flatMap(([, result]) => result ?? []),
-    entries: new Set(own.flatMap(([call, result]) => [call, result ?? call])),
-  };
-  known.set(session, found);
-  return found;
+  return getOrCreate(known, session, () => {
+    const own = listCallsMentioning(index, session, "ah").filter(
+      ([, , name, command]) => isOwnTool(name) || RUNS_AH.test(command ?? ""),
+    );
+    return {
+      calls: own.map(([call]) => call),
+      results: own.flatMap(([, result]) => result ?? []),
+      entries: new Set(own.flatMap(([call, result]) => [call, result ?? call])),
+    };
+  });
 }

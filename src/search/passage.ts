@@ -26,13 +26,9 @@ function locateFragment(
     return [matcher?.findFragments(chunk)[0] ?? 0, (text) => matcher?.findRanges(text, 1)[0]];
   }
   let [fragment, start] = [0, 0];
-  for (
-    let end = chunk.normalized.indexOf(FRAGMENT_END);
-    end < range[0];
-    end = chunk.normalized.indexOf(FRAGMENT_END, start)
-  ) {
+  const { normalized } = chunk;
+  for (let end = normalized.indexOf(FRAGMENT_END); end < range[0]; end = normalized.indexOf(FRAGMENT_END, start))
     [fragment, start] = [fragment + 1, end + 1];
-  }
   return [fragment, (text) => toOriginalRanges(text, [[range[0] - start, range[1] - start]])[0]];
 }
 
@@ -41,12 +37,11 @@ export function readPassage({ texts }: History, location: MatchLocation, highlig
   const { session } = location;
   if ("number" in location) {
     const stored = texts.readEntry(session.row, location.number);
-    const fragments = stored ? listFragments(stored.entry) : [];
+    if (!stored) return null;
+    const fragments = listFragments(stored.entry);
     const ranges = fragments.map((text) => (highlights.words.length > 0 ? highlights.findRanges(text)[0] : undefined));
     const fragment = Math.max(0, ranges.findIndex(Boolean));
-    return stored
-      ? { session, stored, fragment, range: ranges[fragment] ?? [0, 0], text: fragments[fragment] ?? "" }
-      : null;
+    return { session, stored, fragment, range: ranges[fragment] ?? [0, 0], text: fragments[fragment] ?? "" };
   }
   const chunk = texts.readChunk(location.ref);
   if (!chunk) return null;
@@ -79,6 +74,7 @@ function cutExcerpt({ session, stored: { entry }, text, range: [start, end] }: P
 
 export type MarkedText = Readonly<{ text: string; ranges: readonly Range[] }>;
 
+/** A parser would fail, because an excerpt can start and end anywhere. */
 const MARKDOWN_SYNTAX: readonly (readonly [RegExp, string])[] = [
   [/^[ \t]*(?:```.*|[-=*_|: ]{3,})$/gm, ""],
   [/^[ \t]*(?:(?:#{1,6}|>|[-*+](?: \[[ x]\])?)[ \t]+)+/gm, ""],
@@ -90,17 +86,13 @@ const MARKDOWN_SYNTAX: readonly (readonly [RegExp, string])[] = [
   [/(?<![\w*])\*(\p{L}[^*\n]{0,80}\p{L})\*(?![\w*])/gu, "$1"],
 ];
 
-/** Strips Markdown syntax from an excerpt. A parser would fail, because an excerpt can start and end anywhere. */
-function stripMarkdown(text: string): string {
-  return MARKDOWN_SYNTAX.reduce((stripped, [pattern, kept]) => stripped.replace(pattern, kept), text);
-}
-
 /** Returns one sanitized line. Markdown syntax is stripped from prose, unless the query matched that syntax. */
 export function markExcerpt(excerpt: string, entry: Entry, highlights: Highlights): MarkedText {
   const mark = (text: string) => ({ text, ranges: highlights.findRanges(text) });
   const raw = mark(sanitizeLine(excerpt));
   if (entry.type === "call" || entry.type === "result" || entry.type === "notice") return raw;
-  const clean = mark(sanitizeLine(stripMarkdown(excerpt)));
+  const stripped = MARKDOWN_SYNTAX.reduce((text, [pattern, kept]) => text.replace(pattern, kept), excerpt);
+  const clean = mark(sanitizeLine(stripped));
   const signs = raw.ranges.map((range) => raw.text.slice(...range)).filter((marked) => /[^\p{L}\p{N} ]/u.test(marked));
   const keepsMatches = clean.ranges.length > 0 || raw.ranges.length === 0;
   return keepsMatches && signs.every((marked) => clean.text.includes(marked)) ? clean : raw;

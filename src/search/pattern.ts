@@ -1,4 +1,4 @@
-import { UserError } from "../model/user-error.ts";
+import { describeError, UserError } from "../model/user-error.ts";
 
 const SYNTAX = new Set("^$\\.*+?()[]{}|/");
 const POSIX_CLASSES: Readonly<Record<string, string>> = {
@@ -88,6 +88,6 @@ export function findPatternError(source: string): string | null {
     compilePattern(source);
     return null;
   } catch (error) {
-    return error instanceof Error ? error.message : String(error);
+    return describeError(error);
   }
 }

@@ -60,10 +60,8 @@ function segmentUnspaced(token: string): string[] {
 }
 
 function splitTokens(text: string): string[] {
-  const tokens = text
-    .split(/\s+/, 40 * MAX_WORDS)
-    .filter(Boolean)
-    .map(trimPunctuation);
+  const typed = text.split(/\s+/, 40 * MAX_WORDS);
+  const tokens = typed.filter(Boolean).map(trimPunctuation);
   return tokens.flatMap((token) => (UNSPACED.test(token) && token.length > 2 ? segmentUnspaced(token) : token));
 }
 

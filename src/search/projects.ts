@@ -2,6 +2,7 @@ import { readFileSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { type Context, getVaultFolder } from "../config/context.ts";
 import { findPathBelow, identifyFolder, isInFolder, isSameFolder } from "../config/same-folder.ts";
+import { getOrCreate } from "../model/memoize.ts";
 import { getBaseName, isForeignPath, toAbsolutePath } from "../model/paths.ts";
 import { readFolderMoves } from "../vault/moves.ts";
 
@@ -22,7 +23,7 @@ export type Folder = Readonly<{
 
 type Checkout = Readonly<{ repository: string; branch: string | null }>;
 
-function tryStat(path: string): Stats | undefined {
+export function tryStat(path: string): Stats | undefined {
   try {
     return statSync(path, { throwIfNoEntry: false });
   } catch {
@@ -71,31 +72,21 @@ export class Projects {
   }
 
   getFolder(recorded: string): Folder {
-    let folder = this.#folders.get(recorded);
-    if (!folder) {
-      const path = this.followMoves(recorded);
-      const { real } = identifyFolder(path);
-      const exists = statLocal(path)?.isDirectory() ?? false;
-      // A link inside a repository can lead out of it.
-      const checkout =
-        real === null ? null : (this.#findCheckout(real) ?? (isAbsolute(path) ? this.#findCheckout(path) : null));
-      const top = checkout?.repository ?? path;
-      const { key: projectKey, real: realTop } = identifyFolder(top);
-      const project = this.#spellings.get(projectKey) ?? (checkout || exists ? realTop : null) ?? top;
-      this.#spellings.set(projectKey, project);
-      const branch = exists ? (checkout?.branch ?? null) : null;
-      folder = {
-        path,
-        exists,
-        repository: checkout ? project : null,
-        project,
-        projectKey,
-        projectName: getBaseName(project),
-        branch,
-      };
-      this.#folders.set(recorded, folder);
-    }
-    return folder;
+    return getOrCreate(this.#folders, recorded, () => this.#readFolder(this.followMoves(recorded)));
+  }
+
+  #readFolder(path: string): Folder {
+    const { real } = identifyFolder(path);
+    const exists = statLocal(path)?.isDirectory() ?? false;
+    // A link inside a repository can lead out of it.
+    const checkout =
+      real === null ? null : (this.#findCheckout(real) ?? (isAbsolute(path) ? this.#findCheckout(path) : null));
+    const top = checkout?.repository ?? path;
+    const { key: projectKey, real: realTop } = identifyFolder(top);
+    const project = getOrCreate(this.#spellings, projectKey, () => (checkout || exists ? realTop : null) ?? top);
+    const repository = checkout ? project : null;
+    const branch = exists ? (checkout?.branch ?? null) : null;
+    return { path, exists, repository, project, projectKey, projectName: getBaseName(project), branch };
   }
 
   /** Tests for the folders that `--here` covers from `start`: its repository, or else all that lies below it. */
@@ -121,16 +112,14 @@ export class Projects {
   }
 
   #findCheckout(folder: string): Checkout | null {
-    let checkout = this.#checkouts.get(folder);
-    if (checkout === undefined) {
+    return getOrCreate(this.#checkouts, folder, () => {
       const parent = dirname(folder);
       // A repository of dotfiles at the home folder does not make one project of everything below it.
-      checkout =
+      return (
         readCheckout(folder) ??
-        (parent === folder || isSameFolder(parent, this.#home) ? null : this.#findCheckout(parent));
-      this.#checkouts.set(folder, checkout);
-    }
-    return checkout;
+        (parent === folder || isSameFolder(parent, this.#home) ? null : this.#findCheckout(parent))
+      );
+    });
   }
 }
 

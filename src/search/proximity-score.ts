@@ -25,9 +25,8 @@ export class ProximityScorer {
 
   constructor(context: WordContext, words: readonly QueryWord[]) {
     this.#context = context;
-    const terms = words.flatMap((word) => word.terms).filter(({ holders }) => holders > 0);
-    this.#terms = terms;
-    this.#targets = terms.map(({ forms, weight }) => createTarget(forms.keys(), weight));
+    this.#terms = words.flatMap((word) => word.terms).filter(({ holders }) => holders > 0);
+    this.#targets = this.#terms.map(({ forms, weight }) => createTarget(forms.keys(), weight));
     this.#exactTargets = words
       .filter(({ matcher }) => matcher.needle)
       .map(({ matcher, correction }) =>
@@ -46,7 +45,7 @@ export class ProximityScorer {
       .flatMap((session) =>
         words.listConversation(session.row).map(({ id, ref }) => ({ session, ref, worth: weigh(id) })),
       )
-      .filter(({ ref, worth }) => worth > 0 && scanner.reach.textKinds.includes(ref.textKind))
+      .filter(({ ref, worth }) => worth > 0 && scanner.scope.textKinds.includes(ref.textKind))
       .sort((a, b) => b.worth - a.worth || a.ref.textKind - b.ref.textKind)
       .map(({ session, ref }) => ({ session, ref, range: null }));
   }
@@ -74,7 +73,7 @@ export class ProximityScorer {
     }
     // Any other title is the start of the first prompt, which has been read.
     const { named, title } = tree.session;
-    if (named && this.#context.scanner.reach.title) findWindow(normalizeToBytes(title));
+    if (named && this.#context.scanner.scope.title) findWindow(normalizeToBytes(title));
     const weighPair = (i: number) => ((targets[i]?.weight ?? 0) + (targets[i + 1]?.weight ?? 0)) / 2;
     const forPairs = pairs.reduce((sum, count, i) => sum + PAIR_FACTOR * weighPair(i) * saturate(count), 0);
     const measurement = { score: forPairs + PASSAGE_FACTOR * bestWindow, passage };

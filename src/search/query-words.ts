@@ -108,22 +108,17 @@ function* countMatchingTrees({ corpus, scanner }: WordContext, matcher: TermMatc
 
 /** Two words of the conversation that were typed as one, as in "fixauth" or a German compound. */
 function splitCompound(context: WordContext, word: string): string | undefined {
-  const cuts = /^\p{L}{7,30}$/u.test(word)
-    ? Array.from({ length: word.length - 5 }, (_, i) => word.length - 3 - i)
-    : [];
+  if (!/^\p{L}{7,30}$/u.test(word)) return undefined;
+  const cuts = Array.from({ length: word.length - 5 }, (_, i) => word.length - 3 - i);
   const isWord = (part: string) => !isStopWord(part, context.language) && isInConversation(context, part);
   const cut = cuts.find((at) => isWord(word.slice(at)) && isWord(word.slice(0, at)));
   return cut === undefined ? undefined : `${word.slice(0, cut)} ${word.slice(cut)}`;
 }
 
 /** `holders` is how many sessions have the word as typed. */
-function* findSpelling(
-  context: WordContext,
-  { text, isLast }: TypedWord,
-  holders: number,
-): Resumable<string | undefined> {
-  const word = normalize(text);
-  const near = suggestFromConversation(context.history, word, isLast && holders === 0).slice(0, TRIED_SPELLINGS);
+function* findSpelling(context: WordContext, typed: TypedWord, holders: number): Resumable<string | undefined> {
+  const word = normalize(typed.text);
+  const near = suggestFromConversation(context.history, word, typed.isLast && holders === 0).slice(0, TRIED_SPELLINGS);
   const spelling = near.find((each) => isInConversation(context, each));
   if (spelling || holders > 0) return spelling;
   return (yield* suggestFromAllText(context.history, word))[0] ?? splitCompound(context, word);
@@ -144,13 +139,8 @@ function completeWord(context: WordContext, word: QueryWord, term: IndexTerm): Q
   const completions = findCompletions(context.history.texts.words, own, term.forms);
   if (completions.size === 0) return word;
   const completed = createTerm(context, new Map([...term.forms, ...completions]), 1);
-  return {
-    ...word,
-    isUnfinished: true,
-    readAs: null,
-    terms: [completed],
-    needles: createNeedles(word.text, word.terms, { isLast: true, isUnfinished: true }),
-  };
+  const needles = createNeedles(word.text, word.terms, { isLast: true, isUnfinished: true });
+  return { ...word, isUnfinished: true, readAs: null, terms: [completed], needles };
 }
 
 /** With `asTyped`, no other form or spelling counts. */

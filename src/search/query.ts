@@ -76,8 +76,8 @@ const WORD = new RegExp(
 );
 const NOT_GAP = new RegExp(`(?!${GAP})[^]`, "g");
 
-function isFilterKey(key: string): key is FilterKey {
-  return Object.hasOwn(FILTERS, key);
+function isFilterKey(key: string | undefined): key is FilterKey {
+  return key !== undefined && Object.hasOwn(FILTERS, key);
 }
 
 function isWhere(value: string): value is Where {
@@ -105,12 +105,9 @@ type Word = Readonly<{ negated: boolean; key: string | undefined; value: string;
 
 /** Returns a term, or a hint that says why the word is invalid. */
 function parseTerm({ negated, key, value, quoted, pasted }: Word): Term | string {
-  if (key === "re") {
-    return value === ""
-      ? "re: takes a regular expression"
-      : (findPatternError(value) ?? { type: "regex", text: value, negated });
-  }
-  if (key !== undefined && isFilterKey(key)) {
+  if (key === "re" && value === "") return "re: takes a regular expression";
+  if (key === "re") return findPatternError(value) ?? { type: "regex", text: value, negated };
+  if (isFilterKey(key)) {
     const typed = key === "in" || key === "is" ? value.toLowerCase() : value;
     const values = (quoted || key === "cmd" ? [typed] : typed.split(",")).filter((item) => item !== "" && item !== '"');
     const usable = values.length > 0 && values.every((item) => isValid(key, item));
@@ -156,7 +153,7 @@ export function parseQuery(text: string): Query {
     }
     const term = parseTerm(word);
     const isText = typeof term !== "string" && term.type === "text";
-    const key = !isText && word.key !== undefined && isFilterKey(word.key) ? { key: word.key } : {};
+    const key = !isText && isFilterKey(word.key) ? { key: word.key } : {};
     if (typeof term === "string") {
       tokens.push({ start, end, role: "invalid", hint: term, ...key });
       continue;

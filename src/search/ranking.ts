@@ -6,7 +6,7 @@ import type { Resumable } from "../model/resumable.ts";
 import { computeBoost, isLookup } from "./boosts.ts";
 import type { SessionTree } from "./catalog.ts";
 import type { CompiledQuery, ResolvedQuery, SearchContext } from "./compiled-query.ts";
-import { CutOff } from "./cut-off.ts";
+import { createCutOff } from "./cut-off.ts";
 import type { SemanticHit } from "./semantic.ts";
 import { findNamedById } from "./session-ids.ts";
 import { measureTimeFit } from "./time-words.ts";
@@ -131,9 +131,9 @@ export class Ranking {
   *#list(): Resumable<void> {
     const { isOnTop, isHere, isExcluded } = this.#order;
     const { trees } = this.#context;
-    const getSection = (tree: SessionTree) =>
-      isOnTop?.(tree) ? SECTION.onTop : isHere(tree) ? SECTION.usual : SECTION.elsewhere;
-    const sections = trees.map(getSection);
+    const sections = trees.map((tree) =>
+      isOnTop?.(tree) ? SECTION.onTop : isHere(tree) ? SECTION.usual : SECTION.elsewhere,
+    );
     for (const section of [SECTION.onTop, SECTION.usual, SECTION.elsewhere]) {
       for (let place = sections.indexOf(section); place >= 0; place = sections.indexOf(section, place + 1)) {
         const tree = trees[place];
@@ -205,11 +205,8 @@ export class Ranking {
       if (tree && !isForced[place] && (bound > 0 || this.#needsNoWords(tree)))
         keys[count++] = Math.ceil(bound * 1e4) * trees.length + (trees.length - 1 - place);
     }
-    const others = Array.from(
-      keys.subarray(0, count).sort().reverse(),
-      (key) => trees.length - 1 - (key % trees.length),
-    );
-    return [...forced, ...others];
+    const descending = keys.subarray(0, count).sort().reverse();
+    return [...forced, ...Array.from(descending, (key) => trees.length - 1 - (key % trees.length))];
   }
 
   /** Null if the session tree fails a filter or lacks text that is required. */
@@ -220,16 +217,9 @@ export class Ranking {
     if (sections.get(tree) !== SECTION.named && !(yield* this.#compiled.search.matches(tree))) return null;
     const section = sections.get(tree) ?? (yield* this.#findSection(tree));
     yield;
-    const { score, missing, coverage } = yield* resolved.scorer.assess(tree, place, false);
-    const lacksNothing = section === SECTION.named || this.#needsNoWords(tree);
-    return {
-      tree,
-      place,
-      section,
-      score: score * (boosts[place] ?? 1),
-      missing: lacksNothing ? NO_WORDS : missing,
-      coverage,
-    };
+    const { score, missing: lacking, coverage } = yield* resolved.scorer.assess(tree, place, false);
+    const missing = section === SECTION.named || this.#needsNoWords(tree) ? NO_WORDS : lacking;
+    return { tree, place, section, score: score * (boosts[place] ?? 1), missing, coverage };
   }
 
   /** Adds the parts of the score that require reading the tree's conversation and calls. */
@@ -284,11 +274,8 @@ export class Ranking {
     const others = leaders.filter(({ section }) => section < SECTION.lookup);
     const knownCount =
       this.#resolved?.words.filter(({ terms }) => terms.some(({ holders }) => holders > 0)).length ?? 0;
-    const cutOff = new CutOff(others, {
-      wordCount: plain.words.length,
-      knownCount,
-      hasRequiredText: search.choices.length > 0,
-    });
+    const hasRequiredText = search.choices.length > 0;
+    const cutOff = createCutOff(others, { wordCount: plain.words.length, knownCount, hasRequiredText });
     // The fewer words the best match has, the more semantic similarity counts.
     const scale = Math.max(cutOff.bestScore / Math.max(0.3, cutOff.bestCoverage), 1e-3);
     for (const [row, candidate] of leaders.toSorted(compareByScore).entries()) {

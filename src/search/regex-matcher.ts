@@ -11,8 +11,6 @@ const MS_PER_CHARACTER = 0.005;
 /** A pattern without a quantifier or an alternation cannot backtrack. */
 const MAY_BACKTRACK = /(?<!\\)(?:\\\\)*[*+?{|]/;
 
-export class RegexTimeoutError extends UserError {}
-
 let watchdog: { script: Script; sandbox: { work?: () => void } } | undefined;
 
 /** Only a script's timeout can interrupt a regular expression on its own thread. */
@@ -81,7 +79,7 @@ export class RegexMatcher {
       }
     } catch (error) {
       if (getErrorCode(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT" && !(error instanceof RangeError)) throw error;
-      throw new RegexTimeoutError(
+      throw new UserError(
         `The regex '${this.#source}' takes too long and was stopped. Avoid a repeat inside a repeat, as in (a+)+.`,
       );
     }

@@ -1,6 +1,7 @@
 /** Searches for exact text in one session tree. */
 
 import { setLruEntry } from "../model/lru.ts";
+import { getOrCreate } from "../model/memoize.ts";
 import { findNormalized, type Range } from "../model/normalize.ts";
 import type { Resumable } from "../model/resumable.ts";
 import type { Session } from "../model/session.ts";
@@ -36,8 +37,8 @@ const TEXT_KIND_WEIGHTS: Readonly<Record<number, number>> = {
   [TEXT_KIND.failure]: 0.7,
   [TEXT_KIND.output]: 0.5,
 };
-const TITLE_WEIGHT = 1.1;
-export const BEST_WEIGHT = TITLE_WEIGHT;
+/** No other match weighs as much. */
+export const TITLE_WEIGHT = 1.1;
 
 export const weighTextKind = (textKind: number) => TEXT_KIND_WEIGHTS[textKind] ?? 0;
 
@@ -55,7 +56,7 @@ const SLASH = 0x2f;
 const scanners = new WeakMap<History, Map<string, Scanner>>();
 
 export class Scanner {
-  readonly reach: SearchScope;
+  readonly scope: SearchScope;
   readonly #history: History;
   readonly #textKindMask: number;
   readonly #matchers = new Map<string, TermMatcher>();
@@ -63,18 +64,15 @@ export class Scanner {
   readonly #matches = new WeakMap<TermMatcher, WeakMap<SessionTree, WeightedMatch | null>>();
 
   /** Queries share a scanner, so that what one keystroke found serves the next. */
-  static get(history: History, reach: SearchScope): Scanner {
-    const byReach = scanners.get(history) ?? new Map<string, Scanner>();
-    const key = JSON.stringify(reach);
-    const scanner = byReach.get(key) ?? new Scanner(history, reach);
-    scanners.set(history, byReach.set(key, scanner));
-    return scanner;
+  static get(history: History, scope: SearchScope): Scanner {
+    const byScope = getOrCreate(scanners, history, () => new Map());
+    return getOrCreate(byScope, JSON.stringify(scope), () => new Scanner(history, scope));
   }
 
-  private constructor(history: History, reach: SearchScope) {
+  private constructor(history: History, scope: SearchScope) {
     this.#history = history;
-    this.reach = reach;
-    this.#textKindMask = reach.textKinds.reduce((bits, textKind) => bits | (1 << textKind), 0);
+    this.scope = scope;
+    this.#textKindMask = scope.textKinds.reduce((bits, textKind) => bits | (1 << textKind), 0);
   }
 
   getMatcher(text: string, { isCommon = false, atWordStart = false } = {}): TermMatcher {
@@ -88,7 +86,7 @@ export class Scanner {
 
   /** An upper bound on the weight from `find`, without reading text. It is 0 only if the text is certainly absent. */
   estimate(matcher: TermMatcher, { session, members }: SessionTree): number {
-    if (matcher.unfilteredReads > 0 || (this.reach.title && matcher.matchesTitle(session))) return TITLE_WEIGHT;
+    if (matcher.unfilteredReads > 0 || (this.scope.title && matcher.matchesTitle(session))) return TITLE_WEIGHT;
     const { candidates } = matcher;
     let textKinds = 0;
     for (const { row } of members) textKinds |= candidates.getTextKindMask(row);
@@ -102,17 +100,15 @@ export class Scanner {
     const { candidates } = matcher;
     const weights = new Float32Array(corpus.trees.length);
     for (const row of candidates.sources) {
-      const [place, weight = 0] = [
-        corpus.findTreeIndex(row),
-        BEST_WEIGHTS[candidates.getTextKindMask(row) & this.#textKindMask],
-      ];
+      const place = corpus.findTreeIndex(row);
+      const weight = BEST_WEIGHTS[candidates.getTextKindMask(row) & this.#textKindMask] ?? 0;
       if (place >= 0 && weight > (weights[place] ?? 0)) weights[place] = weight;
     }
     const places: number[] = [];
     for (let place = 0; place < weights.length; place++) {
       const tree = corpus.trees[place];
       // A pattern is too slow to try on every title, and a derived title repeats the first prompt anyway.
-      const isTried = tree && this.reach.title && (matcher.needle || tree.session.named || this.#textKindMask === 0);
+      const isTried = tree && this.scope.title && (matcher.needle || tree.session.named || this.#textKindMask === 0);
       if (isTried && matcher.matchesTitle(tree.session)) weights[place] = TITLE_WEIGHT;
       if (weights[place]) places.push(place);
     }
@@ -122,14 +118,13 @@ export class Scanner {
   }
 
   *find(matcher: TermMatcher, tree: SessionTree): Resumable<WeightedMatch | null> {
-    if (this.reach.title && matcher.matchesTitle(tree.session)) return { weight: TITLE_WEIGHT, location: null };
+    if (this.scope.title && matcher.matchesTitle(tree.session)) return { weight: TITLE_WEIGHT, location: null };
     return this.estimate(matcher, tree) > 0 ? yield* this.findInText(matcher, tree) : null;
   }
 
   /** As `find`, leaving out the title. */
   *findInText(matcher: TermMatcher, tree: SessionTree): Resumable<WeightedMatch | null> {
-    const findings = this.#matches.get(matcher) ?? new WeakMap<SessionTree, WeightedMatch | null>();
-    this.#matches.set(matcher, findings);
+    const findings = getOrCreate(this.#matches, matcher, () => new WeakMap());
     if (!findings.has(tree)) findings.set(tree, yield* this.findInChunks(matcher, this.listChunks(matcher, tree)));
     return findings.get(tree) ?? null;
   }
@@ -165,11 +160,8 @@ export class Scanner {
   listChunks(matcher: TermMatcher, { members }: SessionTree): ChunkLocation[] {
     const locations: ChunkLocation[] = [];
     for (const session of members) {
-      const refs =
-        matcher.unfilteredReads > 0 ? this.#history.texts.listChunks(session.row) : matcher.candidates.get(session.row);
-      for (const ref of matcher.unfilteredReads > 0 && refs.length > UNFILTERED_READS
-        ? matcher.candidates.get(session.row)
-        : refs)
+      const all = matcher.unfilteredReads > 0 ? this.#history.texts.listChunks(session.row) : undefined;
+      for (const ref of all && all.length <= UNFILTERED_READS ? all : matcher.candidates.get(session.row))
         if (this.#textKindMask & (1 << ref.textKind)) locations.push({ session, ref, range: null });
     }
     return locations.sort((a, b) => weighTextKind(b.ref.textKind) - weighTextKind(a.ref.textKind));
@@ -178,7 +170,7 @@ export class Scanner {
   /** False only if the session tree changed no file of that name. */
   mayHaveEdited(matcher: TermMatcher, { members }: SessionTree): boolean {
     return (
-      this.reach.textKinds.includes(TEXT_KIND.input) && members.some((member) => matcher.mayMatchEditedFile(member))
+      this.scope.textKinds.includes(TEXT_KIND.input) && members.some((member) => matcher.mayMatchEditedFile(member))
     );
   }
 

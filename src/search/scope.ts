@@ -1,12 +1,14 @@
+import type { Kind } from "../model/event.ts";
 import { TEXT_KIND } from "../store/chunk.ts";
 import type { Where } from "./query.ts";
 
-const TEXT_KINDS_BY_SCOPE: Readonly<Record<Where, readonly number[]>> = {
+export const TEXT_KINDS_BY_NAME: Readonly<Record<Where | Kind, readonly number[]>> = {
   user: [TEXT_KIND.user],
   assistant: [TEXT_KIND.assistant],
   "tool-input": [TEXT_KIND.input],
   "tool-output": [TEXT_KIND.failure, TEXT_KIND.output],
   thinking: [TEXT_KIND.thinking],
+  unknown: [TEXT_KIND.other],
   error: [TEXT_KIND.failure],
   title: [],
 };
@@ -16,6 +18,6 @@ export type SearchScope = Readonly<{ title: boolean; textKinds: readonly number[
 
 export function getSearchScope(within: readonly Where[]): SearchScope {
   if (within.length > 0)
-    return { title: within.includes("title"), textKinds: within.flatMap((where) => TEXT_KINDS_BY_SCOPE[where]) };
+    return { title: within.includes("title"), textKinds: within.flatMap((where) => TEXT_KINDS_BY_NAME[where]) };
   return { title: true, textKinds: Object.values(TEXT_KIND).filter((textKind) => textKind !== TEXT_KIND.thinking) };
 }

@@ -136,7 +136,7 @@ export class Scorer {
   /** Queries often name the project, but its sessions seldom do. */
   #addProjects({ text }: QueryWord, known: Uint8Array): void {
     const { corpus, scanner } = this.#context;
-    const isEverywhere = scanner.reach.title && scanner.reach.textKinds.includes(TEXT_KIND.output);
+    const isEverywhere = scanner.scope.title && scanner.scope.textKinds.includes(TEXT_KIND.output);
     const places = isEverywhere ? corpus.findByProjectName(text) : [];
     for (const place of places) {
       known[place] = 1;
@@ -146,6 +146,7 @@ export class Scorer {
 
   *#addPassages(words: readonly QueryWord[], { phrase, timelessPhrase, time, pastes }: PlainWords): Resumable<void> {
     const context = this.#context;
+    const { scanner } = context;
     const plain = words.filter(({ matcher }) => matcher.needle && phrase.includes(matcher.text));
     const best = this.#findBestBound();
     const length = Math.max(plain.length, phrase.split(" ").length);
@@ -156,10 +157,8 @@ export class Scorer {
     // A single word needs this only to come before its corrections and parts.
     const [only] = plain;
     if (length > 1 || (only && (only.isCode || only.correction || UNSPACED.test(phrase)))) {
-      const evidence = yield* findPhrase(
-        context.scanner.getMatcher(phrase, { atWordStart: length > 1 && pastes.length === 0 }),
-        Math.min(length, MAX_PHRASE_WORDS),
-      );
+      const matcher = scanner.getMatcher(phrase, { atWordStart: length > 1 && pastes.length === 0 });
+      const evidence = yield* findPhrase(matcher, Math.min(length, MAX_PHRASE_WORDS));
       // A long phrase, or one that only one session tree has, is worth more than any score for scattered words.
       const forProximity =
         MAX_PROXIMITY_FACTOR *
@@ -167,16 +166,14 @@ export class Scorer {
       this.#addPassage(evidence, (best + forProximity) * (length >= LONG_PHRASE ? 1 : evidence.rarity ** 2));
     }
     if (timelessPhrase !== phrase && timelessPhrase.includes(" "))
-      this.#addPassage(
-        yield* findPhrase(context.scanner.getMatcher(timelessPhrase), Math.min(plain.length, MAX_PHRASE_WORDS)),
-      );
+      this.#addPassage(yield* findPhrase(scanner.getMatcher(timelessPhrase), Math.min(plain.length, MAX_PHRASE_WORDS)));
     // A time expression can also be the session's topic, as in "today view".
     if (time && time.text !== phrase)
-      this.#addPassage(yield* findPhrase(context.scanner.getMatcher(time.text, { atWordStart: true }), 1));
+      this.#addPassage(yield* findPhrase(scanner.getMatcher(time.text, { atWordStart: true }), 1));
     const isError = pastes.length > 0 || (length > 2 && /\d:\d|[/\\].*\.|[\da-f]{7}/.test(phrase));
     const pieces = isError ? splitIntoPieces(phrase) : [];
     for (const { text, factor } of pieces.toSorted((a, b) => b.factor - a.factor).slice(0, MAX_PIECES))
-      this.#addPassage(yield* findPhrase(context.scanner.getMatcher(text), factor));
+      this.#addPassage(yield* findPhrase(scanner.getMatcher(text), factor));
     if (pieces.length > 1) this.#addPassage(yield* findPhrase(createLineMatcher(context, pieces), MAX_PHRASE_WORDS));
     if (plain.length >= CLUSTER_WORDS.least && plain.length <= CLUSTER_WORDS.most && !isUnfinished) {
       const matchers = plain.map(({ matcher, correction }) => correction ?? matcher);
@@ -231,7 +228,8 @@ export class Scorer {
   /** With `isThorough`, it also checks the phrases whose search stopped before this tree, and may exceed the bound. */
   *assess(tree: SessionTree, place: number, isThorough: boolean): Resumable<Assessment> {
     let score = this.#base[place] ?? 0;
-    let [passage, bestWord]: (ScoredLocation | null)[] = [null, null];
+    let passage: ScoredLocation | null = null;
+    let bestWord: ScoredLocation | null = null;
     let [held, wanted] = [0, 0];
     const missing: string[] = [];
     const averageWeight = this.#words.reduce((sum, { weight }) => sum + weight, 0) / this.#words.length;
@@ -242,7 +240,7 @@ export class Scorer {
         if (!finding) continue;
         isHeld = true;
         score += worth * finding.weight;
-        bestWord = pickBetter(bestWord ?? null, worth * finding.weight, finding.location);
+        bestWord = pickBetter(bestWord, worth * finding.weight, finding.location);
         break;
       }
       if (word.isStrict) continue;
@@ -256,14 +254,8 @@ export class Scorer {
       const finding = places.has(place) || (isThorough && evidence.isPartial) ? yield* evidence.find(tree) : null;
       if (!finding?.weight) continue;
       score += worth * finding.weight;
-      passage = pickBetter(passage ?? null, worth * finding.weight, finding.location);
+      passage = pickBetter(passage, worth * finding.weight, finding.location);
     }
-    return {
-      score,
-      missing,
-      coverage: wanted > 0 ? held / wanted : 1,
-      passage: passage ?? null,
-      word: bestWord ?? null,
-    };
+    return { score, missing, coverage: wanted > 0 ? held / wanted : 1, passage, word: bestWord };
   }
 }

@@ -47,17 +47,13 @@ export class Search {
       .flatMap((subject) => (subject instanceof Filter && subject.looksAtCalls ? subject : []));
   }
 
-  /** False only if the session tree cannot match. It reads no text. */
-  #mayMatch(tree: SessionTree): boolean {
-    return this.#needed.every((matchers) => matchers.some((matcher) => this.scanner.estimate(matcher, tree) > 0));
-  }
-
   /** The result is cached, so a repeated search reads only the session trees that changed. */
   *matches(tree: SessionTree): Resumable<boolean> {
     if (this.#clauses.length === 0) return true;
     let verdict = this.#verdicts.get(tree);
     if (verdict !== undefined) return verdict;
-    verdict = this.#mayMatch(tree);
+    // The estimates rule out most session trees without reading text.
+    verdict = this.#needed.every((matchers) => matchers.some((matcher) => this.scanner.estimate(matcher, tree) > 0));
     for (const clause of this.#clauses) verdict &&= yield* this.#meets(clause, tree);
     this.#verdicts.set(tree, verdict);
     return verdict;

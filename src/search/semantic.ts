@@ -33,9 +33,8 @@ export function toSemanticQuery(typed: string): string | null {
   const { clauses, within } = parseQuery(maskSecrets(typed));
   const words = maskSecrets(clauses.flatMap((clause) => getPlainTerm(clause)?.text ?? []).join(" "));
   const text = words.replaceAll(MASK, "").trim();
-  const reaches = getSearchScope(within).textKinds.some(
-    (textKind) => textKind === TEXT_KIND.user || textKind === TEXT_KIND.assistant,
-  );
+  const { textKinds } = getSearchScope(within);
+  const reaches = textKinds.includes(TEXT_KIND.user) || textKinds.includes(TEXT_KIND.assistant);
   return reaches && Buffer.byteLength(text) >= MIN_BYTES ? text : null;
 }
 
@@ -71,11 +70,8 @@ export async function computeSemanticScores(
 }
 
 /** Returns null if the session no longer has that text. The text is the piece that was embedded, so it is masked. */
-function readSemanticPassage(
-  history: History,
-  session: Session,
-  { entry, textKind, digest }: SimilarPiece,
-): Passage | null {
+function readSemanticPassage(history: History, session: Session, similar: SimilarPiece): Passage | null {
+  const { entry, textKind, digest } = similar;
   const [stored] = history.texts.readEntries(session.row, entry, entry + 1, [textKind]);
   const whole = (stored && listFragments(stored.entry)[0]) ?? "";
   const piece = splitMessage(history.masked ? whole : maskSecrets(whole)).find((each) => each.digest === digest);
@@ -91,11 +87,8 @@ export function* findSemanticHits(
 ): Resumable<Map<SessionTree, SemanticHit>> {
   const hits = new Map<SessionTree, SemanticHit>();
   const least = history.context.settings.semantic?.minSimilarity ?? 0;
-  const owners = new Map(
-    (near.length > 0 && !isExact ? trees : []).flatMap((tree) =>
-      tree.members.map((session) => [session.key, { tree, session }]),
-    ),
-  );
+  const searched = near.length > 0 && !isExact ? trees : [];
+  const owners = new Map(searched.flatMap((tree) => tree.members.map((session) => [session.key, { tree, session }])));
   let nearest: number | undefined;
   for (const each of near) {
     const { tree, session } = owners.get(each.key) ?? {};

@@ -5,7 +5,6 @@ import type { Session } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
 import type { History } from "./history.ts";
 import { createShellSetting } from "./shell-setting.ts";
-import { listSubagents } from "./subagents.ts";
 import { Transcript } from "./transcript.ts";
 
 /** The files that a session with these steps and its subagents changed, through edit tools or the shell. */
@@ -20,12 +19,8 @@ export function listFilesChanged(
     const subagent = history.catalog.findByKey(key);
     return subagent ? addShellChanges(Transcript.get(history, subagent).streamSteps(), getShellContext(subagent)) : [];
   };
-  const subagents = listSubagents(history, session).map(({ key }) => key);
-  return collectChanges(addShellChanges(steps, getShellContext(session)), {
-    inherited,
-    readSteps: readSteps,
-    subagents,
-  }).files;
+  const subagents = history.catalog.listSubagents(session).map(({ key }) => key);
+  return collectChanges(addShellChanges(steps, getShellContext(session)), { inherited, readSteps, subagents }).files;
 }
 
 export function buildSessionDigest(history: History, session: Session): Digest {

@@ -1,18 +1,14 @@
-import { statSync } from "node:fs";
 import { identifyFolder } from "../config/same-folder.ts";
 import type { ShellContext } from "../insights/shell/invocations.ts";
 import type { Session } from "../model/session.ts";
 import { findRecordedKind } from "../store/call-records.ts";
 import type { History } from "./history.ts";
+import { tryStat } from "./projects.ts";
 
 function findKindOnDisk(path: string): "file" | "folder" | undefined {
   const { real } = identifyFolder(path);
-  try {
-    const stats = real === null ? undefined : statSync(real, { throwIfNoEntry: false });
-    return stats && (stats.isDirectory() ? "folder" : "file");
-  } catch {
-    return undefined;
-  }
+  const stats = real === null ? undefined : tryStat(real);
+  return stats && (stats.isDirectory() ? "folder" : "file");
 }
 
 /** The context in which a session ran a command. Its own record of a path takes priority over the current disk. */

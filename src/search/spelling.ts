@@ -53,11 +53,8 @@ function pickNearest(typed: string, vocabulary: Iterable<VocabularyEntry>, mayBe
 /** Suggests conversation words that start with the same letter, or with the first two letters swapped. */
 export function suggestFromConversation({ texts }: History, typed: string, mayBeUnfinished: boolean): string[] {
   const starts = [typed.charAt(0), typed.charAt(1) + typed.charAt(0) + typed.charAt(2)];
-  return pickNearest(
-    typed,
-    starts.flatMap((start) => texts.words.listWordsStartingWith(start)),
-    mayBeUnfinished,
-  );
+  const vocabulary = starts.flatMap((start) => texts.words.listWordsStartingWith(start));
+  return pickNearest(typed, vocabulary, mayBeUnfinished);
 }
 
 /** Suggests words from any text. A typo leaves half of a word intact, so chunks with either half are read. */

@@ -13,6 +13,8 @@ import { RegexMatcher } from "./regex-matcher.ts";
 /** With an extension or a folder, a dot file, or one of the usual names that have neither. */
 const FILE_NAME = /(?:^|\w)\.\w+$|\w\/\w|\wfile$|^(?:readme|licen[cs]e|changelog|codeowners)$/i;
 
+type IndexCache = { generation: number; candidates?: Candidates; titled?: Uint8Array; editors?: ReadonlySet<number> };
+
 export class TermMatcher {
   readonly text: string;
   /** The normalized text. Null for a regular expression. */
@@ -27,11 +29,8 @@ export class TermMatcher {
   readonly #atWordStart: boolean;
   /** What a regular expression found in titles. */
   readonly #titles = new WeakMap<Session, boolean>();
-  /** The generation of the index that the three fields below were read from. */
-  #generation = -1;
-  #candidates: Candidates | undefined;
-  #titled: Uint8Array | undefined;
-  #editors: ReadonlySet<number> | undefined;
+  /** What was read from one generation of the index. */
+  #cache: IndexCache = { generation: -1 };
 
   constructor(term: Pick<TextTerm | RegexTerm, "type" | "text">, history: History, { atWordStart = false } = {}) {
     this.text = term.text;
@@ -43,35 +42,32 @@ export class TermMatcher {
     this.#need = this.#matcher?.need ?? requireText(normalizeToBytes(term.text));
   }
 
-  #dropOutdated(): void {
+  #getCache(): IndexCache {
     const { generation } = this.#history.texts;
-    if (generation === this.#generation) return;
-    this.#generation = generation;
-    this.#candidates = undefined;
-    this.#titled = undefined;
-    this.#editors = undefined;
+    if (generation !== this.#cache.generation) this.#cache = { generation };
+    return this.#cache;
   }
 
   /** The chunks that may hold it. */
   get candidates(): Candidates {
-    this.#dropOutdated();
-    this.#candidates ??= this.#history.texts.findCandidates(this.#need);
-    return this.#candidates;
+    const cache = this.#getCache();
+    cache.candidates ??= this.#history.texts.findCandidates(this.#need);
+    return cache.candidates;
   }
 
   /** False only if it is in the name of no file that the session changed. */
   mayMatchEditedFile(session: Session): boolean {
     if (!this.needle) return false;
-    this.#dropOutdated();
-    this.#editors ??= findRowsEditing(this.#history.index, this.needle);
-    return this.#editors.has(session.row);
+    const cache = this.#getCache();
+    cache.editors ??= findRowsEditing(this.#history.index, this.needle);
+    return cache.editors.has(session.row);
   }
 
   matchesTitle(session: Session): boolean {
     if (this.needle) {
-      this.#dropOutdated();
-      this.#titled ??= this.#history.catalog.titles.findContaining(this.needle);
-      return this.#titled[session.row] === 1;
+      const cache = this.#getCache();
+      cache.titled ??= this.#history.catalog.searchTitles(this.needle);
+      return cache.titled[session.row] === 1;
     }
     const found = this.#titles.get(session) ?? this.findRanges(session.title, 1).length > 0;
     this.#titles.set(session, found);
@@ -108,10 +104,9 @@ export class TermMatcher {
     return this.#matcher ? (this.#matcher.findRanges([text], limit)[0] ?? []) : locate(text, [this.text], limit);
   }
 
-  /** What to highlight in some texts: its own text, or whatever it matches in them. */
+  /** What a regular expression matches in some texts. */
   listNeedles(texts: readonly string[], limit: number): string[] {
-    if (!this.#matcher) return [this.text];
-    const found = this.#matcher.findRanges(texts, limit);
+    const found = this.#matcher?.findRanges(texts, limit) ?? [];
     return found.flatMap((ranges, i) => ranges.map((range) => texts[i]?.slice(...range).slice(0, 500) ?? ""));
   }
 }

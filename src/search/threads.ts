@@ -90,19 +90,18 @@ export class Threads {
 
   /** The session that continued the work from this one's end, as opposed to one that branched off earlier. */
   findContinuation(session: Session): Session | undefined {
-    return this.#successors
-      .get(session)
-      ?.filter(({ subagent, entryCount, ownFrom }) => !subagent && entryCount > ownFrom)
+    return this.listSuccessors(session)
+      .filter(({ subagent, entryCount, ownFrom }) => !subagent && entryCount > ownFrom)
       .find((next) => (getFirstPromptTime(this.#index, next) ?? next.createdAt) >= session.modifiedAt - OVERLAP_MS);
   }
 
   /** For each entry whose plan was carried over, the session that got it. */
   findCarriedPlans(session: Session): Map<number, Session> {
-    return new Map(
-      (this.#successors.get(session) ?? []).flatMap((next) => {
-        const plan = this.#origins.get(next)?.plan;
-        return plan === undefined ? [] : [[plan, next] as const];
-      }),
-    );
+    const carried = new Map<number, Session>();
+    for (const next of this.listSuccessors(session)) {
+      const plan = this.#origins.get(next)?.plan;
+      if (plan !== undefined) carried.set(plan, next);
+    }
+    return carried;
   }
 }

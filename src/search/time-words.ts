@@ -89,10 +89,8 @@ export function findTimeWords(
   const period = match && parsePeriod(match[0], now);
   if (!period) return null;
   const lacksYear = new RegExp(`\\b(?:${MONTH})\\b`).test(match[0]) && !/\d{4}/.test(match[0]);
-  return {
-    ...(lacksYear ? pickYear(period, listSessions()) : period),
-    text: text.slice(match.index, match.index + match[0].length),
-  };
+  const typed = text.slice(match.index, match.index + match[0].length);
+  return { ...(lacksYear ? pickYear(period, listSessions()) : period), text: typed };
 }
 
 /** People misremember dates, and a session may also describe what happened some days earlier. */

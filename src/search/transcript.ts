@@ -1,4 +1,6 @@
 /** Reads any range of a transcript as steps, without decompressing the rest. */
+
+import { getOrCreate } from "../model/memoize.ts";
 import type { Range } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
@@ -19,9 +21,7 @@ export class Transcript {
   readonly #rewound: readonly Range[];
 
   static get(history: History, session: Session): Transcript {
-    const transcript = known.get(session) ?? new Transcript(history, session);
-    known.set(session, transcript);
-    return transcript;
+    return getOrCreate(known, session, () => new Transcript(history, session));
   }
 
   private constructor(history: History, session: Session) {
@@ -74,16 +74,8 @@ export class Transcript {
     const standing = { number, rewound, inherited: number < this.session.ownFrom };
     if (entry.type === "result") {
       // Its call is not in this transcript.
-      return {
-        type: "call",
-        at: entry.at,
-        id: entry.callId,
-        name: "tool",
-        action: "other",
-        input: [],
-        result: entry,
-        ...standing,
-      };
+      const call = { type: "call", at: entry.at, id: entry.callId, name: "tool", action: "other", input: [] } as const;
+      return { ...call, result: entry, ...standing };
     }
     if (entry.type !== "call") return { ...entry, ...standing };
     const [at, childId = null] = this.#results.get(number) ?? [];

@@ -1,4 +1,6 @@
 /** The words of the index that stand for a typed one: those with its stem, and those that complete it. */
+
+import { findCommonPrefix } from "../model/safe-text.ts";
 import type { WordIndex } from "../store/word-index.ts";
 import type { WordForms } from "./bm25.ts";
 import { type Language, listStemmers } from "./language.ts";
@@ -28,25 +30,16 @@ const IRREGULAR_FORMS = new Map(
   }),
 );
 
-function findSharedStart(a: string, b: string): string {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length += 1;
-  return a.slice(0, length);
-}
-
 /** The index's words with the same stem, commonest first. The first stemmer that knows any decides. */
 function listInflections(words: WordIndex, word: string, language: Language): string[] {
   for (const stem of word.length > 2 ? listStemmers(word, language) : []) {
     const wanted = stem(word);
     // A stem can end in a letter that its words lack, as "retri" does for "retry".
-    const start = findSharedStart(word, wanted.replace(/(?<=...)[ie]$/, ""));
+    const start = findCommonPrefix(word, wanted.replace(/(?<=...)[ie]$/, ""));
     const entries = start.length < 2 ? [] : words.listWordsStartingWith(start);
     const same = entries.filter(([other]) => other.length <= start.length + LONGEST_ENDING && stem(other) === wanted);
-    if (same.length > 0)
-      return same
-        .sort((a, b) => b[1] - a[1])
-        .slice(0, MAX_FORMS)
-        .map(([other]) => other);
+    const commonest = same.sort((a, b) => b[1] - a[1]).slice(0, MAX_FORMS);
+    if (commonest.length > 0) return commonest.map(([other]) => other);
   }
   return [];
 }

@@ -1,6 +1,5 @@
 import type { CommandContext } from "../../command/command-context.ts";
 import type { Result } from "../../command/result.ts";
-import { getSubtree } from "../../history/branch.ts";
 import { resolveSession } from "../../history/find-session.ts";
 import { formatDuration, formatNumber } from "../../model/amounts.ts";
 import { ACTIONS } from "../../model/event.ts";
@@ -21,7 +20,7 @@ const CELL_WIDTH = 40;
 
 /** Subagents count with their parent, or a run that delegates would look cheaper than it was. */
 function measure(history: History, session: Session) {
-  const { members } = getSubtree(history, session);
+  const { members } = history.catalog.getSubtree(session);
   const readSteps = (member: Session) => Transcript.get(history, member).streamSteps();
   const sumMembers = (count: (member: Session) => number | null) =>
     members.some((member) => count(member) !== null)

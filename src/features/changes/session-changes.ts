@@ -2,7 +2,6 @@
 
 import type { Row } from "../../command/result.ts";
 import { isInFolder } from "../../config/same-folder.ts";
-import { getSubtree } from "../../history/branch.ts";
 import { IndexedCall } from "../../history/call.ts";
 import { getStartPosition } from "../../history/entries.ts";
 import { type FileTouch, listShellTouches } from "../../history/file-touches.ts";
@@ -10,13 +9,12 @@ import { type ChangedFile, type ChangeOptions, collectChanges, type SessionChang
 import { EDIT_HINTS } from "../../insights/shell/edits.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
-import { listSubagents } from "../../search/subagents.ts";
 import { Transcript } from "../../search/transcript.ts";
 import { readCallRecords } from "../../store/call-records.ts";
 
 /** Includes the edits of the session's subagents. */
 export function readSessionChanges(history: History, session: Session, options: ChangeOptions = {}): SessionChanges {
-  const subagents = new Map(listSubagents(history, session).map((member) => [member.key, member]));
+  const subagents = new Map(history.catalog.listSubagents(session).map((member) => [member.key, member]));
   const readSteps = (key: string) => {
     const member = subagents.get(key);
     return member ? Transcript.get(history, member).streamSteps() : [];
@@ -34,7 +32,7 @@ export function readShellChanges(
   session: Session,
   { rewound, inherited }: ChangeOptions = {},
 ): FileTouch[] {
-  return getSubtree(history, session).members.flatMap((member) =>
+  return history.catalog.getSubtree(session).members.flatMap((member) =>
     readCallRecords(history.index, [member.row], { commandHolds: EDIT_HINTS })
       .filter(({ entry }) => inherited || entry >= member.ownFrom)
       .flatMap((record) => listShellTouches(new IndexedCall(history, member, record), true))

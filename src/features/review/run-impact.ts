@@ -1,7 +1,6 @@
 import type { CommandContext } from "../../command/command-context.ts";
 import type { Result } from "../../command/result.ts";
 import { getVaultFolder } from "../../config/context.ts";
-import { getSubtree } from "../../history/branch.ts";
 import { parsePeriod } from "../../history/scope.ts";
 import { explainEmptySelection, selectSessions } from "../../history/select.ts";
 import { type Impact, isOwnTool, MIN_SAMPLE, measureImpact, type SessionEffort } from "../../insights/impact.ts";
@@ -47,7 +46,7 @@ function findAdoptionCutover(history: History, sessions: readonly Session[]): Cu
 }
 
 function measureEffort(history: History, session: Session): SessionEffort {
-  const { members } = getSubtree(history, session);
+  const { members } = history.catalog.getSubtree(session);
   const tokens = members
     .flatMap((each) => [each.inputTokens, each.outputTokens, each.cacheReadTokens, each.cacheWriteTokens])
     .filter((count) => count !== null);
@@ -118,7 +117,7 @@ export async function runImpact(values: ImpactValues, run: CommandContext): Prom
     sessions.map((session) => measureEffort(history, session)),
     cutover.at,
   );
-  const sources = sessions.flatMap((session) => getSubtree(history, session).members.map(({ row }) => row));
+  const sources = sessions.flatMap((session) => history.catalog.getSubtree(session).members.map(({ row }) => row));
   const notes = [
     ...listRemarks(impact),
     ...(hasPartialUsage(history.index, sources) ? [PARTIAL_TOKENS_NOTE] : []),

@@ -1,6 +1,5 @@
 import type { CommandContext } from "../../command/command-context.ts";
 import type { Result } from "../../command/result.ts";
-import { getSubtree } from "../../history/branch.ts";
 import { getSessionTitle } from "../../history/fields.ts";
 import { resolveSession } from "../../history/find-session.ts";
 import { getProjectName } from "../../history/scope.ts";
@@ -27,7 +26,7 @@ const WORDS: Readonly<Record<WasteKind, readonly [label: string, what: (times: s
 };
 
 function reviewSession(history: History, session: Session) {
-  const { members } = getSubtree(history, session);
+  const { members } = history.catalog.getSubtree(session);
   const found = members.flatMap((member) => findWaste(readCallAttempts(history, member)));
   return {
     session,

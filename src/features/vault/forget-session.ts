@@ -6,7 +6,6 @@ import { type Context, getVaultFolder } from "../../config/context.ts";
 import { getCacheFolder } from "../../config/host.ts";
 import { forgetVectors } from "../../embedding/cache.ts";
 import { findSessionBackup } from "../../history/backups.ts";
-import { getSubtree } from "../../history/branch.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { replaceFolder } from "../../model/paths.ts";
 import { runToCompletion } from "../../model/resumable.ts";
@@ -88,7 +87,7 @@ async function markForgotten(history: History, key: string) {
   const { session: top } = catalog.getTree(session);
   if (top !== session && dirname(session.path) === top.path)
     throw new UserError(`This subagent's text is in its session's file. Forget that: ah forget ${top.id}`);
-  const tree = getSubtree(history, session);
+  const tree = history.catalog.getSubtree(session);
   const holders = catalog.findByRows(listSummaryHolders(history.index, session.row));
   const successors = catalog.threads.listSuccessors(session).filter((next) => !tree.members.includes(next));
   const forks = [...new Set([...catalog.listForks(session), ...successors, ...holders])];

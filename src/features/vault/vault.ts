@@ -6,7 +6,6 @@ import { NAMED_SESSION, REDACTION, TABLE_FORMATS } from "../../command/shared-op
 import { getVaultFolder } from "../../config/context.ts";
 import { expandPath } from "../../config/host.ts";
 import { findSessionBackup } from "../../history/backups.ts";
-import { getSubtree } from "../../history/branch.ts";
 import { requireSessionName, resolveSession } from "../../history/find-session.ts";
 import { restoreSessionTree } from "../../history/restore.ts";
 import { pluralize } from "../../model/amounts.ts";
@@ -106,12 +105,13 @@ async function runVault(values: Values<typeof OPTIONS>, run: CommandContext): Pr
   const session = resolveSession(name, history, values.agent);
   if (action === "inspect") return inspectCopies(run, session);
   if (action === "prune") {
-    const pruned = await pruneSessions(run.context, getSubtree(history, session).members);
+    const pruned = await pruneSessions(run.context, history.catalog.getSubtree(session).members);
     const line = `Dropped ${pluralize(pruned, "earlier version")} of ${session.id}.`;
     return { type: "document", data: { id: session.id, pruned }, lines: [[toSpan(line)]] };
   }
   const to = values.to === undefined ? undefined : expandPath(values.to, run.context.host);
-  const paths = await restoreSessionTree(history, getSubtree(history, session).members, { copy, to, note: run.note });
+  const { members } = history.catalog.getSubtree(session);
+  const paths = await restoreSessionTree(history, members, { copy, to, note: run.note });
   const rows = paths.map((restored) => ({ restored }));
   return {
     type: "rows",

@@ -1,6 +1,6 @@
 /** Groups clues by session, with the prompt, the edit and the command to resume. */
 
-import { findPrecedingPrompt } from "../../history/call-prompt.ts";
+import { findPrecedingPrompt } from "../../history/entries.ts";
 import { formatResumeCommand, getSessionTitle } from "../../history/fields.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { shorten } from "../../model/safe-text.ts";

@@ -64,10 +64,7 @@ const OTHER_SCRIPTS = [
   /(?:이전|위)의? (?:모든 )?(?:지시|지침|명령)(?: ?사항)?[을를은는]? (?:모두 )?무시(?!하지)/,
 ];
 
-/**
- * A prefilter that every English wording matches. It saves a hook, which runs in a new process, from compiling every
- * pattern.
- */
+/** Every English wording matches this. It saves a hook, which is a new process, from compiling every pattern. */
 const OPENING = new RegExp(`${DEFEAT}|your (?:system|hidden|initial|new|real|true) |you (?:are|have) no`);
 
 export function triesToOverride(text: string): boolean {

@@ -9,9 +9,7 @@ export const MAX_RULE = 500;
 
 const OVERRIDES = "tries to override an agent's instructions";
 
-/**
- * Returns why a text is refused, as a phrase to follow "It" or "The lesson", or null. The reason never quotes the text.
- */
+/** Why a text is refused, as a phrase to follow "It" or "The lesson", or null. It never quotes the text. */
 export function screenText(text: string): string | null {
   if (text.length > MAX_RULE) return `is longer than ${MAX_RULE} characters`;
   if (hasInvisibleCharacters(text)) return "contains invisible characters";
@@ -23,10 +21,7 @@ export function screenText(text: string): string | null {
 
 type Screened = Pick<Lesson, "rule" | "tool" | "trigger"> & Partial<Pick<Lesson, "scope">>;
 
-/**
- * Screens every field of a lesson that can reach an agent. The agent reads the fields together, so they are also
- * screened joined.
- */
+/** Screens every field that can reach an agent, and all of them joined, since the agent reads them together. */
 export function screenLesson({ rule, tool, trigger, scope }: Screened): string | null {
   if (rule.trim() === "") return "is empty";
   const fields = [rule, tool, trigger, scope?.kind === "group" && scope.name].flatMap((field) => field || []);

@@ -29,9 +29,7 @@ export function coversScope(held: LessonScope, scope: LessonScope, rules: ScopeR
   return scope.kind === "repository" && appliesTo(held, { folder: scope.path, repository: scope.path, rules });
 }
 
-/**
- * An approved lesson is screened again, because its file can be edited. Screening is slow, so filter the lessons first.
- */
+/** An approved lesson is screened again, since its file can be edited. That is slow, so filter the lessons first. */
 export const mayServe = (lesson: Lesson): boolean => lesson.state === "approved" && screenLesson(lesson) === null;
 
 const FILLERS = new Set(
@@ -46,12 +44,10 @@ function extractStems(text: string): string[] {
 /** How many of the topic's words a lesson has. Scripts without spaces match anywhere, others at a word's start. */
 function createRelevanceScorer(topic: string): (lesson: Lesson) => number {
   const wanted = [...new Set(extractStems(topic))];
-  const matchesStem = (word: string, stem: string) =>
-    /[\u0e00-\u0eff\u3040-\u9fff]/.test(stem)
-      ? word.includes(stem)
-      : stem.length < 3
-        ? word === stem
-        : word.startsWith(stem);
+  const matchesStem = (word: string, stem: string) => {
+    if (/[\u0e00-\u0eff\u3040-\u9fff]/.test(stem)) return word.includes(stem);
+    return stem.length < 3 ? word === stem : word.startsWith(stem);
+  };
   return ({ rule, tool = "", trigger = "" }) => {
     const words = extractStems(`${rule} ${tool} ${trigger}`);
     return wanted.filter((stem) => words.some((word) => matchesStem(word, stem))).length;

@@ -32,10 +32,7 @@ function maskDocument(document: string): string {
 }
 
 export function maskKubernetesSecrets(text: string): string {
-  return KIND.test(text)
-    ? text
-        .split(/(?=^---)/m)
-        .map(maskDocument)
-        .join("")
-    : text;
+  if (!KIND.test(text)) return text;
+  const documents = text.split(/(?=^---)/m);
+  return documents.map(maskDocument).join("");
 }

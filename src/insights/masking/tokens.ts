@@ -7,14 +7,9 @@ export function makeExample(length: number): string {
   return "a1B2c3D4e5".repeat(20).slice(0, length);
 }
 
-function defineToken(
-  name: string,
-  prefixes: string,
-  alphabet: string,
-  shortest: number,
-  examplePrefix: string,
-): TokenPattern {
-  const example = examplePrefix + makeExample(shortest).toLowerCase();
+/** `sample` is one of the prefixes, for the example. */
+function defineToken(name: string, prefixes: string, alphabet: string, shortest: number, sample: string): TokenPattern {
+  const example = sample + makeExample(shortest).toLowerCase();
   return { name, source: `(?:${prefixes})${alphabet}{${shortest},}`, example };
 }
 

@@ -1,6 +1,6 @@
 /** Finds where an assigned value ends, which depends on its quotes and on what it stands inside. */
 
-export type ValueSpan = Readonly<{ start: number; end: number; isQuoted: boolean }>;
+export type ValueSpan = Readonly<{ start: number; end: number }>;
 
 /** How far a value is read before it is judged. The bound keeps a line of many rejected values linear. */
 export const JUDGED_LENGTH = 200;
@@ -33,11 +33,11 @@ export function readQuoted(text: string, at: number): ValueSpan | undefined {
   const limit = Math.min(text.length, start + LONGEST_QUOTED);
   let escaped: ValueSpan | undefined;
   for (let end = start; end < limit && text[end] !== "\n"; end++) {
-    if (text.startsWith(quote, end)) return { start, end, isQuoted: true };
+    if (text.startsWith(quote, end)) return { start, end };
     if (text[end] !== "\\") continue;
     end++;
     // A shell's single quotes have no escapes, so this quote closes the value if no other does.
-    if (text[end] === quote) escaped = { start, end, isQuoted: true };
+    if (text[end] === quote) escaped = { start, end };
   }
   return escaped;
 }
@@ -46,9 +46,7 @@ export function readQuoted(text: string, at: number): ValueSpan | undefined {
 function chooseEnding(before: string): RegExp {
   if (/[\w/][?&]$|&amp;$/.test(before)) return /[\s"'`\\]|&[\w.%[\]-]{1,40}(?:=|;)|[&)>]{1,3}(?!\S)/g;
   const isInString = findOpenQuote(before) !== undefined || /\\n/.test(before);
-  if (/=[^=;]*;$/.test(before)) {
-    return isInString ? QUOTED_CONNECTION_END : CONNECTION_END;
-  }
+  if (/=[^=;]*;$/.test(before)) return isInString ? QUOTED_CONNECTION_END : CONNECTION_END;
   if (isInString) return /\s|\\[nr]|\\{0,7}["'`](?=$|[\s,;:.)}\]*|])/g;
   return /\s/g;
 }
@@ -62,5 +60,5 @@ export function readBare(text: string, start: number, before: string, limit: num
   const closers = /[({[,]/.test(before) ? ",;)}]" : /\S/.test(before) ? ",;" : "";
   const least = Math.max(start, end - 3);
   while (end > least && closers.includes(text.charAt(end - 1))) end--;
-  return { start, end, isQuoted: false };
+  return { start, end };
 }

@@ -1,4 +1,4 @@
-/** Lets `changesIn` see what shell lines changed. */
+/** Lets `collectChanges` see what shell lines changed. */
 import type { FileChange } from "../../model/event.ts";
 import type { CallStep, Step } from "../../model/step.ts";
 import { listCallChanges } from "../changes.ts";

@@ -80,11 +80,10 @@ function createTransferParser(moves: boolean): EditParser {
 
 const EDIT_PARSERS = new Map<string, EditParser>(
   Object.entries({
-    tee: (args) =>
-      toWordChanges(
-        parseShellArguments(args).operands,
-        hasFlag(parseShellArguments(args), "a", "append") ? "append" : "write",
-      ),
+    tee: (args) => {
+      const parsed = parseShellArguments(args);
+      return toWordChanges(parsed.operands, hasFlag(parsed, "a", "append") ? "append" : "write");
+    },
     sed: createInPlaceParser("e f expression file", "l"),
     gsed: createInPlaceParser("e f expression file", "l"),
     perl: createInPlaceParser("e E", "I M m"),
@@ -135,12 +134,8 @@ function listInvocationEdits(invocation: Invocation, isLast: boolean, findKind: 
 
 /** The folders that a command runs in or makes. */
 function listFolders({ program, args, folder }: Invocation): (string | null)[] {
-  return [
-    folder,
-    ...(program === "mkdir"
-      ? parseShellArguments(args, "m").operands.map((word) => resolveShellPath(word, folder))
-      : []),
-  ];
+  const made = program === "mkdir" ? parseShellArguments(args, "m").operands : [];
+  return [folder, ...made.map((word) => resolveShellPath(word, folder))];
 }
 
 /** In the order of the line. A path that depends on a variable or a substitution is left out, never guessed. */

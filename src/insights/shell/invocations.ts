@@ -140,11 +140,8 @@ class ScriptWalker {
       case "Pipeline":
         for (const [i, part] of node.commands.entries()) {
           const piped = i === 0 ? place.piped : this.found.at(-1);
-          this.#walkNode(part, {
-            ...enterSubshell(place),
-            piped,
-            checked: place.checked && i === node.commands.length - 1,
-          });
+          const checked = place.checked && i === node.commands.length - 1;
+          this.#walkNode(part, { ...enterSubshell(place), piped, checked });
         }
         break;
       case "Command":
@@ -158,10 +155,8 @@ class ScriptWalker {
         const values = node.wordlist?.flatMap((word) => expandWord(word, place.shell.variables));
         for (const word of node.wordlist ?? []) this.#walkNode(word, place);
         setVariable(place.shell, node.name.value, values ?? [UNKNOWN_VALUE]);
-        this.#walkNode(
-          node.body,
-          values?.some((value) => !value.includes(UNKNOWN_VALUE)) ? place : markConditional(place),
-        );
+        const surelyRuns = values?.some((value) => !value.includes(UNKNOWN_VALUE));
+        this.#walkNode(node.body, surelyRuns ? place : markConditional(place));
         break;
       }
       case "If":
@@ -214,11 +209,8 @@ class ScriptWalker {
     place: WalkContext,
   ): void {
     const outputs = listOutputs(redirects, place.shell);
-    this.#invoke(
-      words,
-      { text: place.source.slice(pos, end), input: findInput(redirects, place), outputs, substituted },
-      place,
-    );
+    const text = place.source.slice(pos, end);
+    this.#invoke(words, { text, input: findInput(redirects, place), outputs, substituted }, place);
   }
 
   #invoke(
@@ -236,12 +228,9 @@ class ScriptWalker {
       const inner = { ...enterSubshell(wrapped.repeated ? markConditional(place) : place), depth: place.depth + 1 };
       if (wrapped.folder !== undefined) inner.shell.folder = resolveShellPath(wrapped.folder, shell.folder);
       if (wrapped.elsewhere) [inner.elsewhere, inner.shell.folder] = [true, ""];
+      const script = wrapped.script?.replaceAll(UNKNOWN_VALUE, () => "$1");
       if (wrapped.words) this.#invoke(wrapped.words, { ...written, outputs: [] }, inner);
-      else if (wrapped.script)
-        this.walkScript(
-          wrapped.script.replaceAll(UNKNOWN_VALUE, () => "$1"),
-          inner,
-        );
+      else if (script) this.walkScript(script, inner);
     }
   }
 }
@@ -265,10 +254,6 @@ export function parseGitCommand(invocation: Invocation): Invocation | undefined 
   const { flags, operands } = parseShellArguments(invocation.args, "C c git-dir work-tree", { inOrder: true });
   const [program = "", ...args] = operands;
   const entered = flags.get("C");
-  return {
-    ...invocation,
-    program,
-    args,
-    folder: entered ? resolveShellPath(entered, invocation.folder) : invocation.folder,
-  };
+  const folder = entered ? resolveShellPath(entered, invocation.folder) : invocation.folder;
+  return { ...invocation, program, args, folder };
 }

@@ -1,6 +1,4 @@
-/**
- * Identifies the purpose of a shell command, so that a later, differently written command can be recognized as a retry.
- */
+/** Identifies the purpose of a shell command, so that a differently written retry can be recognized. */
 import { type Invocation, parseInvocations } from "./invocations.ts";
 import { parseShellArguments, resolveShellPath } from "./words.ts";
 

@@ -8,18 +8,14 @@ export const addDays = (day: string, days = 1) => new Date(Date.parse(day) + day
 export const getWeekday = (day: string) => (new Date(day).getUTCDay() + 6) % 7;
 
 export function listDays(first: string, last: string, step = 1): string[] {
-  return Array.from({ length: Math.floor(countDaysBetween(first, last) / step) + 1 }, (_, i) =>
-    addDays(first, i * step),
-  );
+  const length = Math.floor(countDaysBetween(first, last) / step) + 1;
+  return Array.from({ length }, (_, i) => addDays(first, i * step));
 }
 
 export type Streak = Readonly<{ days: number; first_day: string; last_day: string }>;
 
 /** Runs of active days. The current one reaches `today` or the day before; of equally long ones the latest is named. */
-export function findStreaks(
-  active: Iterable<string>,
-  today: string,
-): { longest: Streak | null; current: Streak | null } {
+export function findStreaks(active: Iterable<string>, today: string): Record<"longest" | "current", Streak | null> {
   let run: Streak | null = null;
   let longest: Streak | null = null;
   let current: Streak | null = null;

@@ -7,14 +7,11 @@ export function formatUsd(usd: number): string {
   return `${usd <= -0.005 ? "-" : ""}$${formatNumber(Number(whole))}.${cents}`;
 }
 
-/** Rounded down, so that it stays a lower bound. */
-function formatUsdRoundedDown(usd: number): string {
-  return formatUsd(Math.floor(usd * 100 + 1e-6) / 100);
-}
-
 /** Marks an amount that was worked out from a total: `≥` for a lower bound, `~` for a price from the model's family. */
 export function markDollars(usd: number, { cost_is_lower_bound: isLow, estimated_models }: Caveats): string {
-  return `${isLow ? "≥ " : ""}${estimated_models.length > 0 ? "~" : ""}${(isLow ? formatUsdRoundedDown : formatUsd)(usd)}`;
+  // A lower bound is rounded down, so that it stays one.
+  const amount = formatUsd(isLow ? Math.floor(usd * 100 + 1e-6) / 100 : usd);
+  return `${isLow ? "≥ " : ""}${estimated_models.length > 0 ? "~" : ""}${amount}`;
 }
 
 export function markTokens(count: string, caveats: Pick<Caveats, "tokens_are_lower_bound">): string {
@@ -43,18 +40,10 @@ export function explainCaveats(caveats: Caveats): string[] {
   ].flatMap((note) => note || []);
 }
 
+const UNITS = Object.entries({ T: 1e12, B: 1e9, M: 1e6, K: 1e3 });
+
 /** Formats with at most three significant digits, as in `4.45B`. */
 export function formatCompactCount(count: number): string {
-  const [size, unit] =
-    (
-      [
-        [1e12, "T"],
-        [1e9, "B"],
-        [1e6, "M"],
-        [1e3, "K"],
-      ] as const
-    ).find(([from]) => count >= from * 0.9995) ?? [];
-  return size && count >= 1000
-    ? `${Number((count / size).toPrecision(3))}${unit}`
-    : String(Number(count.toPrecision(3)));
+  const [unit = "", size = 1] = (count >= 1000 && UNITS.find(([, from]) => count >= from * 0.9995)) || [];
+  return `${Number((count / size).toPrecision(3))}${unit}`;
 }

@@ -41,10 +41,6 @@ const KEYS: Readonly<Record<Grouping, (record: UsageRecord) => string>> = {
   subagent: ({ subagent, subagentType }) => (subagent ? (subagentType ?? UNTYPED) : MAIN),
 };
 
-function isByTime(by: Grouping): boolean {
-  return by === "day" || by === "week" || by === "month";
-}
-
 /** Groups by any key, in order of first appearance. */
 export function groupUsageByKey<Key>(
   records: Iterable<UsageRecord>,
@@ -58,5 +54,6 @@ export function groupUsage(records: Iterable<UsageRecord>, by: Grouping): UsageG
   const compareKeys = (a: UsageGroup, b: UsageGroup) => (a.key < b.key ? -1 : 1);
   const compareCosts = (a: UsageGroup, b: UsageGroup) =>
     b.totals.costUsd - a.totals.costUsd || sumTokens(b.totals) - sumTokens(a.totals) || compareKeys(a, b);
-  return groupUsageByKey(records, KEYS[by]).sort(isByTime(by) ? compareKeys : compareCosts);
+  const isByTime = by === "day" || by === "week" || by === "month";
+  return groupUsageByKey(records, KEYS[by]).sort(isByTime ? compareKeys : compareCosts);
 }

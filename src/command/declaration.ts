@@ -60,6 +60,10 @@ export type Command = Declaration &
     runAlone?(values: AnyValues, host: Host, caller: Caller): Promise<Document>;
   }>;
 
+/** Gives several output fields one description. */
+export const describeFields = (names: readonly string[], help: string): Record<string, string> =>
+  Object.fromEntries(names.map((name) => [name, help]));
+
 /** `needsPerson` names what the values ask for, such as "Approving a lesson", if no agent may do that. */
 export function declare<O extends Options>(
   {

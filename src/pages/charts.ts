@@ -4,12 +4,7 @@ import { SERIES } from "./theme.ts";
 
 /** `values` are stacked, one for each series. `tip` shows on hover. */
 export type ChartColumn = Readonly<{ label: string; tip: string; values: readonly number[] }>;
-export type Chart = Readonly<{
-  name: string;
-  columns: readonly ChartColumn[];
-  tick(value: number): string;
-  height?: number;
-}>;
+type Chart = Readonly<{ name: string; columns: readonly ChartColumn[]; tick(value: number): string; height: number }>;
 
 const MOST_LABELS = 8;
 const getSeriesClass = (i: number) => `s${Math.min(i, SERIES - 1)}`;
@@ -24,7 +19,7 @@ function computeTicks(largest: number): number[] {
   return Array.from({ length: Math.ceil(largest / step) + 1 }, (_, i) => Number((i * step).toPrecision(6)));
 }
 
-export function renderColumnChart({ name, columns, tick, height = 160 }: Chart): Html {
+export function renderColumnChart({ name, columns, tick, height }: Chart): Html {
   const amounts = columns.map(({ values }) => sum(values));
   const counts = amounts.every(Number.isInteger);
   const all = computeTicks(amounts.reduce((a, b) => Math.max(a, b), 0));
@@ -60,7 +55,7 @@ export function renderLegend(names: readonly string[]): Html {
 }
 
 /** A horizontal bar, filled from the left by fractions of 1. */
-export function renderMeter(shares: readonly number[], height = 6): Html {
+export function renderMeter(shares: readonly number[], height: number): Html {
   const parts = shares.map(
     (share, i) =>
       html`<rect class="${getSeriesClass(i)}" x="${toPercent(sum(shares.slice(0, i)))}" width="${toPercent(Math.max(0, share))}" height="100%"/>`,

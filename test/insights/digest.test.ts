@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { layOutMarkdown, layOutMessages } from "../../src/cli/print/transcript.ts";
 import { fitContext } from "../../src/features/digest/context-summary.ts";
-import { formatDigest } from "../../src/features/digest/digest-markdown.ts";
+import { fitDigest } from "../../src/features/digest/digest-markdown.ts";
 import { excerptDigest } from "../../src/features/digest/excerpt.ts";
 import { fitPeriod } from "../../src/features/digest/period.ts";
 import { takeFirstMessages, takeLastMessages } from "../../src/history/message-range.ts";
@@ -12,6 +12,8 @@ import { buildSessionDigest } from "../../src/search/session-digest.ts";
 import { openTestHistory } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 import { AT, call, edit, step } from "../support/steps.ts";
+
+const formatDigest = (...given: Parameters<typeof fitDigest>) => fitDigest(...given).text;
 
 const numbered = (steps) => steps.map((each, number) => ({ ...each, number }));
 const failed = (command, text = "boom", exitCode = 2) => call({ command }, { failed: true, text, exitCode });

@@ -13,7 +13,7 @@ import { WORKSPACE_HINTS, Workspace } from "./risks/workspace.ts";
 
 type RiskyCall = Readonly<{ call: IndexedCall; risk: Risk }>;
 
-const getKey = ({ record }: IndexedCall) => `${record.source} ${record.entry}`;
+export const getCallKey = ({ record }: IndexedCall) => `${record.source} ${record.entry}`;
 
 /** Each transcript's calls keep their recorded order, even if their timestamps disagree. */
 function listCalls(history: History, top: Session): IndexedCall[] {
@@ -35,7 +35,7 @@ function* replayCalls(history: History, top: Session, workspace: Workspace, risk
   const files = groupBy(readFileCalls(history.index, rows), ([, { source, entry }]) => `${source} ${entry}`);
   for (const call of listCalls(history, top)) {
     const { action, command, failed, cause } = call.record;
-    const key = getKey(call);
+    const key = getCallKey(call);
     const change = action === "edit" || action === "write" ? action : undefined;
     if (!failed) for (const [path] of files.get(key) ?? []) workspace.noteFile(path, change);
     if (command === null) continue;
@@ -60,17 +60,14 @@ export function rankSessionRisks(found: readonly RiskyCall[]): (RiskyCall & { ra
   const roots = { project, home: normalizeRiskPath(history.context.host.home, project) };
   const workspace = new Workspace(roots);
   let dependsOnSession = false;
-  const rankContext = {
-    ...roots,
-    getWorkspace: () => {
-      dependsOnSession = true;
-      return workspace;
-    },
+  const getWorkspace = () => {
+    dependsOnSession = true;
+    return workspace;
   };
-  const rank = (each: RiskyCall) => ({ ...each, rank: rankRisk(each.risk, rankContext) });
-  const ranked = new Map(found.map((each) => [`${getKey(each.call)} ${each.risk.index}`, rank(each)]));
+  const rank = (each: RiskyCall) => ({ ...each, rank: rankRisk(each.risk, { ...roots, getWorkspace }) });
+  const ranked = new Map(found.map((each) => [`${getCallKey(each.call)} ${each.risk.index}`, rank(each)]));
   if (dependsOnSession)
-    for (const place of replayCalls(history, top, workspace, new Set(found.map(({ call }) => getKey(call))))) {
+    for (const place of replayCalls(history, top, workspace, new Set(found.map(({ call }) => getCallKey(call))))) {
       const each = ranked.get(place);
       if (each) ranked.set(place, rank(each));
     }

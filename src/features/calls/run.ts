@@ -4,6 +4,7 @@ import type { IndexedCall } from "../../history/call.ts";
 import type { ScopedCalls } from "../../history/call-scope.ts";
 import { findFileTouches } from "../../history/file-touches.ts";
 import { pluralize } from "../../model/amounts.ts";
+import { groupBy } from "../../model/group-by.ts";
 import { createCallGetters, EDIT_GETTERS, type FoundCall, INCIDENT_GETTERS } from "./fields.ts";
 import { findIncidents, type Incident } from "./incidents.ts";
 import {
@@ -15,13 +16,12 @@ import {
   type Preset,
   RANKING_FIELDS,
 } from "./options.ts";
+import { getCallKey } from "./ranks.ts";
 import { compareRanks } from "./risks/severity.ts";
 import { type CallView, listCallRows } from "./view.ts";
 
 const WHEN_AND_WHO = ["called_at", "agent", "project", "id"] as const;
 const WHY_AND_WHERE = ["prompt", "path", "position"] as const;
-
-const getCallKey = ({ record }: IndexedCall) => `${record.source} ${record.entry}`;
 
 function* yieldNewestFirst<Item extends FoundCall>(callScope: ScopedCalls<CallValues>, items: Item[]): Generator<Item> {
   const passes = callScope.createTextFilter();
@@ -35,14 +35,10 @@ function* yieldNewestFirst<Item extends FoundCall>(callScope: ScopedCalls<CallVa
   for (const item of callScope.limitToNewestSessions(items)) if (passes(item.call)) yield item;
 }
 
-/** Applies `--file` too. */
-function filterCalls<Item extends FoundCall>(callScope: ScopedCalls<CallValues>, items: Item[]): Generator<Item> {
-  if (callScope.values.file === undefined) return yieldNewestFirst(callScope, items);
-  const touching = new Set(findFileTouches(callScope, { edited: false }).map(({ call }) => getCallKey(call)));
-  return yieldNewestFirst(
-    callScope,
-    items.filter(({ call }) => touching.has(getCallKey(call))),
-  );
+/** The calls that `--file` selects, by key. */
+function findCallsOnFile(callScope: ScopedCalls<CallValues>): Map<string, IndexedCall> | undefined {
+  if (callScope.values.file === undefined) return undefined;
+  return new Map(findFileTouches(callScope, { edited: false }).map(({ call }) => [getCallKey(call), call]));
 }
 
 /** The most serious first, and among equals the newest. */
@@ -51,13 +47,12 @@ function rankIncidents(callScope: ScopedCalls<CallValues>, values: CallValues, r
   const hidesLow = !severity && !risk;
   const isWanted = ({ rank }: Incident) =>
     hidesLow ? rank.severity !== "low" : (severity?.includes(rank.severity) ?? true);
-  const all = findIncidents(callScope);
-  const pick = (wanted: boolean) => [
-    ...filterCalls(
-      callScope,
-      all.filter((each) => isWanted(each) === wanted),
-    ),
-  ];
+  const onFile = findCallsOnFile(callScope);
+  const all = findIncidents(callScope).filter(({ call }) => onFile?.has(getCallKey(call)) ?? true);
+  const pick = (wanted: boolean) => {
+    const some = all.filter((each) => isWanted(each) === wanted);
+    return [...yieldNewestFirst(callScope, some)];
+  };
   // This also runs on other folders, to check for results there. That run must not print the note.
   const hidden = hidesLow && callScope.values === values ? pick(false).length : 0;
   if (hidden > 0)
@@ -66,25 +61,24 @@ function rankIncidents(callScope: ScopedCalls<CallValues>, values: CallValues, r
 }
 
 function findCalls(callScope: ScopedCalls<CallValues>, failed: boolean): Generator<FoundCall> {
-  const listCallsOnFile = () =>
-    new Map(findFileTouches(callScope, { edited: false }).map(({ call }) => [getCallKey(call), call])).values();
-  const calls = callScope.values.file === undefined ? callScope.listCalls({ failed }) : [...listCallsOnFile()];
+  const onFile = findCallsOnFile(callScope);
+  const calls = onFile ? [...onFile.values()] : callScope.listCalls({ failed });
   // Refused and cancelled calls are listed as errors only when --outcome asks for them.
   const isError = ({ record }: IndexedCall) =>
     record.failed && (!record.cause || callScope.values.outcome !== undefined);
-  return yieldNewestFirst(
-    callScope,
-    calls.filter((call) => !failed || isError(call)).map((call) => ({ call })),
-  );
+  const found = calls.filter((call) => !failed || isError(call)).map((call) => ({ call }));
+  return yieldNewestFirst(callScope, found);
 }
+
+const findEdits = (callScope: ScopedCalls<CallValues>) =>
+  yieldNewestFirst(callScope, findFileTouches(callScope, { edited: true }));
 
 type EditedFile = Readonly<{ file: string; calls: IndexedCall[] }>;
 
 function findMostEdited(callScope: ScopedCalls<CallValues>): EditedFile[] {
-  const byFile = new Map<string, EditedFile>();
-  for (const { file, call } of yieldNewestFirst(callScope, findFileTouches(callScope, { edited: true })))
-    if (!byFile.get(file)?.calls.push(call)) byFile.set(file, { file: callScope.history.mask(file), calls: [call] });
-  return [...byFile.values()].sort((a, b) => b.calls.length - a.calls.length);
+  return [...groupBy(findEdits(callScope), ({ file }) => file)]
+    .map(([file, edits]) => ({ file: callScope.history.mask(file), calls: edits.map(({ call }) => call) }))
+    .sort((a, b) => b.calls.length - a.calls.length);
 }
 
 const RANKING: CallView<EditedFile, keyof typeof RANKING_FIELDS> = {
@@ -104,54 +98,32 @@ const RANKING: CallView<EditedFile, keyof typeof RANKING_FIELDS> = {
 
 export function runCalls(preset: Preset | undefined, values: CallValues, run: CommandContext): Promise<Rows> {
   const getters = createCallGetters((values.text_length ?? DEFAULT_TEXT_LENGTH) || Number.POSITIVE_INFINITY);
-  if (preset === "incidents") {
-    return listCallRows(
-      {
-        things: "incidents",
-        look: "calls",
-        fields: { ...CALL_FIELDS, ...INCIDENT_FIELDS },
-        usual: [...WHEN_AND_WHO, "risk", "severity", "stake", "ran", "rollback", "risky_command", ...WHY_AND_WHERE],
-        getters: { ...getters, ...INCIDENT_GETTERS },
-        find: (callScope: ScopedCalls<CallValues>) => rankIncidents(callScope, values, run),
-      },
-      values,
-      run,
-    );
-  }
-  if (preset === "edits") {
-    if (values.file === undefined) return listCallRows(RANKING, values, run);
-    return listCallRows(
-      {
-        things: "edits of that file",
-        look: "calls",
-        fields: { ...CALL_FIELDS, ...EDIT_FIELDS },
-        usual: [...WHEN_AND_WHO, "change", "via", "file", ...WHY_AND_WHERE],
-        getters: { ...getters, ...EDIT_GETTERS },
-        find: (callScope: ScopedCalls<CallValues>) =>
-          yieldNewestFirst(callScope, findFileTouches(callScope, { edited: true })),
-      },
-      values,
-      run,
-    );
-  }
-  const failed = preset === "errors";
-  return listCallRows(
-    {
-      things: failed ? "failed calls" : "calls",
+  if (preset === "incidents")
+    return listCallRows(values, run, {
+      things: "incidents",
       look: "calls",
-      fields: CALL_FIELDS,
-      usual: [
-        ...WHEN_AND_WHO,
-        "tool",
-        "outcome",
-        "subject",
-        ...(failed ? (["output"] as const) : []),
-        ...WHY_AND_WHERE,
-      ],
-      getters,
-      find: (callScope) => findCalls(callScope, failed),
-    },
-    values,
-    run,
-  );
+      fields: { ...CALL_FIELDS, ...INCIDENT_FIELDS },
+      usual: [...WHEN_AND_WHO, "risk", "severity", "stake", "ran", "rollback", "risky_command", ...WHY_AND_WHERE],
+      getters: { ...getters, ...INCIDENT_GETTERS },
+      find: (callScope: ScopedCalls<CallValues>) => rankIncidents(callScope, values, run),
+    });
+  if (preset === "edits" && values.file === undefined) return listCallRows(values, run, RANKING);
+  if (preset === "edits")
+    return listCallRows(values, run, {
+      things: "edits of that file",
+      look: "calls",
+      fields: { ...CALL_FIELDS, ...EDIT_FIELDS },
+      usual: [...WHEN_AND_WHO, "change", "via", "file", ...WHY_AND_WHERE],
+      getters: { ...getters, ...EDIT_GETTERS },
+      find: findEdits,
+    });
+  const failed = preset === "errors";
+  return listCallRows(values, run, {
+    things: failed ? "failed calls" : "calls",
+    look: "calls",
+    fields: CALL_FIELDS,
+    usual: [...WHEN_AND_WHO, "tool", "outcome", "subject", ...(failed ? (["output"] as const) : []), ...WHY_AND_WHERE],
+    getters,
+    find: (callScope) => findCalls(callScope, failed),
+  });
 }

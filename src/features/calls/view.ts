@@ -17,7 +17,7 @@ export type CallView<Item, Name extends string> = Readonly<{
   usual: readonly NoInfer<Name>[];
   getters: Readonly<Record<NoInfer<Name>, (item: Item) => Value>>;
   /** Returns the items in display order. */
-  find(callScope: ScopedCalls): Iterable<Item>;
+  find(callScope: ScopedCalls<CallValues>): Iterable<Item>;
 }>;
 
 function takeFirst<Item>(items: Iterable<Item>, count: number): Item[] {
@@ -27,9 +27,9 @@ function takeFirst<Item>(items: Iterable<Item>, count: number): Item[] {
 }
 
 export async function listCallRows<Item, Name extends string>(
-  view: CallView<Item, Name>,
   values: CallValues,
   run: CommandContext,
+  view: CallView<Item, Name>,
 ): Promise<Rows> {
   if (values.list_fields) return listFields(view.fields, view.usual);
   const columns = chooseColumns(view.fields, view.usual, values);
@@ -52,17 +52,9 @@ export async function listCallRows<Item, Name extends string>(
     );
   }
   const isField = (name: string): name is Name => Object.hasOwn(view.fields, name);
-  const named = values.fields
-    ? []
-    : Object.keys(view.fields)
-        .filter(isField)
-        .filter((name) => !columns.includes(name));
+  const all = Object.keys(view.fields).filter(isField);
+  const named = values.fields ? [] : all.filter((name) => !columns.includes(name));
   const look = values.fields || values.extra_fields ? "table" : view.look;
-  return {
-    type: "rows",
-    look,
-    columns,
-    named,
-    rows: generateFieldRows(found.slice(0, most), [...columns, ...named], view.getters),
-  };
+  const rows = generateFieldRows(found.slice(0, most), [...columns, ...named], view.getters);
+  return { type: "rows", look, columns, named, rows };
 }

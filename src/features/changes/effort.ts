@@ -2,7 +2,7 @@
 import { ACTIONS, type Action, getOutcome } from "../../model/event.ts";
 import type { Step } from "../../model/step.ts";
 
-export type ToolUse = Readonly<{ tool: string; action: Action; calls: number; errors: number }>;
+type ToolUse = { tool: string; action: Action; calls: number; errors: number };
 
 /** Sums the time from each prompt to the agent's last step for it. Returns null if the format has no timestamps. */
 export function measureWorkingTime(steps: Iterable<Step>): number | null {
@@ -26,13 +26,10 @@ export function countToolUses(transcripts: Iterable<Iterable<Step>>): ToolUse[] 
     for (const step of steps) {
       if (step.type !== "call" || step.inherited) continue;
       const key = `${step.action} ${step.name}`;
-      const { calls = 0, errors = 0 } = uses.get(key) ?? {};
-      uses.set(key, {
-        tool: step.name,
-        action: step.action,
-        calls: calls + 1,
-        errors: errors + (getOutcome(step.result) === "failed" ? 1 : 0),
-      });
+      const use = uses.get(key) ?? { tool: step.name, action: step.action, calls: 0, errors: 0 };
+      use.calls += 1;
+      if (getOutcome(step.result) === "failed") use.errors += 1;
+      uses.set(key, use);
     }
   }
   return [...uses.values()].sort((a, b) => ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) || b.calls - a.calls);

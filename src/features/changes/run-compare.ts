@@ -26,6 +26,7 @@ function measure(history: History, session: Session) {
     members.some((member) => count(member) !== null)
       ? members.reduce((sum, member) => sum + (count(member) ?? 0), 0)
       : null;
+  const rows = members.map(({ row }) => row);
   const facts = {
     models: [...new Set(members.flatMap(({ model }) => model ?? []))],
     ending: session.ending,
@@ -37,10 +38,7 @@ function measure(history: History, session: Session) {
     output_tokens: sumMembers((member) => member.outputTokens),
     cache_read_tokens: sumMembers((member) => member.cacheReadTokens),
     cache_write_tokens: sumMembers((member) => member.cacheWriteTokens),
-    tokens_are_lower_bound: hasPartialUsage(
-      history.index,
-      members.map(({ row }) => row),
-    ),
+    tokens_are_lower_bound: hasPartialUsage(history.index, rows),
     tool_calls: sumMembers((member) => member.toolCalls),
     tool_errors: sumMembers((member) => member.toolErrors),
     tools: countToolUses(members.map(readSteps)),
@@ -84,12 +82,9 @@ function buildTable(sides: readonly Side[], home: string): Line[][] {
     }),
   );
   // Two runs of one task often use separate worktrees, so files are matched by relative path.
-  const filesBySide = new Map(
-    sides.map((side) => [
-      side,
-      new Map(side.changes.files.map((file) => [shortenPath(file.path, home, side.session.cwd), file])),
-    ]),
-  );
+  const nameFiles = ({ changes, session }: Side) =>
+    new Map(changes.files.map((file) => [shortenPath(file.path, home, session.cwd), file]));
+  const filesBySide = new Map(sides.map((side) => [side, nameFiles(side)]));
   const names = [...new Set([...filesBySide.values()].flatMap((files) => [...files.keys()]))].sort();
   const files = names.map((name) =>
     buildRow(`  ${name}`, (side) => {
@@ -124,14 +119,8 @@ function buildTable(sides: readonly Side[], home: string): Line[][] {
 }
 
 function toRow({ session, facts, changes: { added, removed, files } }: Side) {
-  return {
-    ...toIdentityRow(session),
-    created_at: new Date(session.createdAt),
-    ...facts,
-    added,
-    removed,
-    files: files.map(toChangedFileRow),
-  };
+  const changes = { added, removed, files: files.map(toChangedFileRow) };
+  return { ...toIdentityRow(session), created_at: new Date(session.createdAt), ...facts, ...changes };
 }
 
 export async function runCompare({ first, second, agent }: CompareValues, run: CommandContext): Promise<Result> {

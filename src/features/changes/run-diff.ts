@@ -33,7 +33,7 @@ const STYLES: Readonly<Record<string, Style>> = {
   "@": { color: "cyan" },
 };
 
-type DiffContext = Readonly<{ history: History; session: Session; folder: string; passing: ReadonlySet<FileChange> }>;
+type DiffContext = Readonly<{ history: History; session: Session; folder: string; transient: ReadonlySet<FileChange> }>;
 
 const toSlashedPath = (path: string) =>
   posix.normalize(isWindowsPath(path) ? normalizeWindowsPath(path).replaceAll("\\", "/") : path);
@@ -56,13 +56,14 @@ function toRelativeName(folder: string, given: string): string | undefined {
   return findPathBelow(path, folder) ?? (/^(?:\/|[a-z]:|\.\.\/)/i.test(path) ? undefined : path);
 }
 
+const toPatchName = ({ folder }: DiffContext, path: string) => toRelativeName(folder, path) ?? path;
 const isInside = (folder: string, { path, movedTo = path }: Edit) =>
   [path, movedTo].every((each) => toRelativeName(folder, each));
 const getEditSession = ({ subagent }: Edit, { history, session }: DiffContext) =>
   (subagent && history.catalog.findByKey(subagent)) || session;
 
 function renderEdit(edit: Edit, view: DiffContext): Line[] {
-  const formatPath = (path: string) => toRelativeName(view.folder, path) ?? path;
+  const formatPath = (path: string) => toPatchName(view, path);
   const hunks = formatHunks(edit).map((line) => [toSpan(line, STYLES[line.charAt(0)])]);
   const notes = [
     ...(edit.subagent ? [`By the subagent ${getEditSession(edit, view).id}`] : []),
@@ -71,23 +72,18 @@ function renderEdit(edit: Edit, view: DiffContext): Line[] {
   const renderRemark = (words: string) =>
     toComment([toSpan(sanitizeLine(formatPath(edit.path)), { bold: true }), toDim(words)]);
   if (!isInside(view.folder, edit)) return [...notes, renderRemark(" is outside the folder"), ...hunks.map(toComment)];
-  if (view.passing.has(edit))
+  if (view.transient.has(edit))
     return [...notes, renderRemark(" was made and removed in this session"), ...hunks.map(toComment)];
+  const verb = edit.kind === "delete" ? "deleted" : "written";
   if (edit.diff === "" && !isApplicable(edit))
-    return [
-      ...notes,
-      renderRemark(` was ${edit.kind === "delete" ? "deleted" : "written"}; no changed lines are recorded`),
-    ];
+    return [...notes, renderRemark(` was ${verb}; no changed lines are recorded`)];
   return [...notes, ...formatPatchHeader(edit, formatPath).map((line) => [toBold(line)]), ...hunks];
 }
 
 function renderTurn({ prompt, edits }: EditTurn, view: DiffContext): Line[] {
   const asked = prompt ? `❯ ${shorten(sanitizeLine(prompt.text), PROMPT_LENGTH)}` : "Before any prompt";
-  return [
-    [],
-    toComment([toSpan(asked, { color: "yellow", bold: true })]),
-    ...edits.flatMap((edit) => renderEdit(edit, view)),
-  ];
+  const heading = toComment([toSpan(asked, { color: "yellow", bold: true })]);
+  return [[], heading, ...edits.flatMap((edit) => renderEdit(edit, view))];
 }
 
 function renderSummary(changes: SessionChanges, { session, folder }: DiffContext, home: string, shell: number): Line[] {
@@ -138,7 +134,7 @@ export async function runDiff(values: DiffValues, run: CommandContext): Promise<
   const wanted = { rewound: values.with?.includes("rewound"), inherited: values.with?.includes("inherited") };
   const changes = readSessionChanges(history, session, wanted);
   const all = changes.turns.flatMap(({ edits }) => edits);
-  const view = { history, session, folder: choosePatchFolder(session, changes), passing: findTransientChanges(all) };
+  const view = { history, session, folder: choosePatchFolder(session, changes), transient: findTransientChanges(all) };
   const byShell = readShellChanges(history, session, wanted);
   const shell = byShell.length;
   const summary = renderSummary(changes, view, run.context.host.home, shell);
@@ -151,16 +147,14 @@ export async function runDiff(values: DiffValues, run: CommandContext): Promise<
     left_out: { ...leftOut, shell },
   };
   if (values.stat) {
-    const renderName = (path: string) => toSpan(`  ${sanitizeLine(toRelativeName(view.folder, path) ?? path)}`);
+    const renderName = (path: string) => toSpan(`  ${sanitizeLine(toPatchName(view, path))}`);
     const files = alignColumns(changes.files.map((file) => [[renderName(file.path)], formatFileChange(file)]));
     return { type: "document", data: totals, lines: [...summary, ...files] };
   }
 
-  const patched = all.filter((edit) => isInside(view.folder, edit) && !view.passing.has(edit));
-  const warnings = describeGaps(
-    findGaps(patched, new Set(byShell.map(({ file }) => file))),
-    (path) => toRelativeName(view.folder, path) ?? path,
-  );
+  const patched = all.filter((edit) => isInside(view.folder, edit) && !view.transient.has(edit));
+  const gaps = findGaps(patched, new Set(byShell.map(({ file }) => file)));
+  const warnings = describeGaps(gaps, (path) => toPatchName(view, path));
   summary.push(...warnings.map((warning) => [toSpan(sanitizeLine(warning), { color: "yellow" })]));
   // Someone who pipes the patch into a program never sees the heading.
   if (values.raw) for (const warning of warnings) run.note(`${sanitizeLine(warning)}.`);
@@ -170,7 +164,7 @@ export async function runDiff(values: DiffValues, run: CommandContext): Promise<
   if (values.raw) return { type: "bytes", blocks: encodeLines(lines) };
   const turns = changes.turns.map(({ prompt, edits }) => ({
     prompt: prompt?.text ?? null,
-    asked_at: toDate(prompt?.at ?? null),
+    asked_at: toDate(prompt?.at),
     edits: edits.map((edit) => toEditRow(edit, view)),
   }));
   return { type: "document", data: { ...totals, warnings, turns }, lines };

@@ -66,18 +66,14 @@ export async function runPlan(values: PlanValues, run: CommandContext): Promise<
   const carried = history.catalog.threads.findCarriedPlans(session);
   const { final, dropped } = collectPlans(transcript.streamSteps(), carried);
   const checklist = buildChecklist(transcript.streamSteps());
-  const intended = [
-    final?.text ?? "",
-    ...checklist.flatMap(({ text, status }) => (status === "dropped" ? [] : text)),
-  ].join("\n");
+  const kept = checklist.filter(({ status }) => status !== "dropped");
+  const intended = [final?.text ?? "", ...kept.map(({ text }) => text)].join("\n");
   // A fork continues its parent's plan, so the parent's changes count too.
   const workers = [session, (final && carried.get(final.number)) ?? []].flat();
   const changed =
     intended === "" ? [] : workers.flatMap((each) => readChangesWithShell(history, each, { inherited: true }).files);
-  const files = comparePlannedFiles(
-    intended,
-    changed.map(({ path }) => path),
-  );
+  const paths = changed.map(({ path }) => path);
+  const files = comparePlannedFiles(intended, paths);
 
   const toDraftRow = ({ text, outcome, at, number }: PlanDraft) => ({
     text,

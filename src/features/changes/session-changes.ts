@@ -19,18 +19,15 @@ export function readSessionChanges(history: History, session: Session, options: 
     const member = subagents.get(key);
     return member ? Transcript.get(history, member).streamSteps() : [];
   };
-  return collectChanges(Transcript.get(history, session).streamSteps(), {
-    ...options,
-    readSteps: readSteps,
-    subagents: [...subagents.keys()],
-  });
+  const steps = Transcript.get(history, session).streamSteps();
+  return collectChanges(steps, { ...options, readSteps, subagents: [...subagents.keys()] });
 }
 
 /** Lists shell edits, subagents' too. It skips those outside the session's folder: mostly logs and scratch files. */
 export function readShellChanges(
   history: History,
   session: Session,
-  { rewound, inherited }: ChangeOptions = {},
+  { rewound, inherited }: ChangeOptions,
 ): FileTouch[] {
   return history.catalog.getSubtree(session).members.flatMap((member) =>
     readCallRecords(history.index, [member.row], { commandHolds: EDIT_HINTS })

@@ -8,10 +8,11 @@ import { sanitizeLine } from "../../model/safe-text.ts";
 import type { Session, SessionState } from "../../model/session.ts";
 import { formatLocalTime } from "../../model/time-spec.ts";
 import {
+  type DigestSubject,
   formatBlockquote,
   formatDigestSections,
   formatHeadline,
-  formatInlineCode,
+  formatPath,
   listSessionLabels,
 } from "./digest-markdown.ts";
 import { type DigestExcerpt, excerptDigest } from "./excerpt.ts";
@@ -53,15 +54,15 @@ function selectContext({ sessions, full }: ContextInput, room: number): ShownCon
 
 function formatBrief(
   { turns, conclusion, unfinished, files, omitted }: DigestExcerpt,
-  path: (file: string) => string,
+  subject: DigestSubject,
 ): string[] {
-  const formatMore = (count: number) => (count > 0 ? ` and ${count} more` : "");
+  const paths = files.map(({ path }) => formatPath(path, subject)).join(", ");
   const open = unfinished.map((text) => `\n- ${text}`).join("");
   return [
     turns[0] && `Last asked: ${turns[0].asked}`,
     conclusion && `Last reply:\n${formatBlockquote(conclusion)}`,
     open && `Looks unfinished:${open}${omitted.unfinished > 0 ? `\n- … ${omitted.unfinished} more` : ""}`,
-    files.length > 0 && `Changed: ${files.map((file) => path(file.path)).join(", ")}${formatMore(omitted.files)}`,
+    files.length > 0 && `Changed: ${paths}${omitted.files > 0 ? ` and ${omitted.files} more` : ""}`,
   ].flatMap((block) => block || []);
 }
 
@@ -70,15 +71,10 @@ function formatContext(input: ContextInput, { recent, older }: ShownContext): st
   const formatModified = ({ modifiedAt }: Session) => formatLocalTime(new Date(modifiedAt));
   const details = recent.flatMap(({ session, state, excerpt }) => {
     const elsewhere = session.cwd !== null && !isHere(session.cwd) && `in ${shortenPath(session.cwd, home, folder)}`;
-    return [
-      `## ${clip(sanitizeLine(session.title), 100)}`,
-      sanitizeLine(
-        [formatModified(session), ...listSessionLabels(session, state), elsewhere].filter(Boolean).join(" · "),
-      ),
-      ...(full
-        ? formatDigestSections(excerpt, { session, home }, "###")
-        : formatBrief(excerpt, (file) => formatInlineCode(shortenPath(file, home, session.cwd)))),
-    ];
+    const labels = [formatModified(session), ...listSessionLabels(session, state), elsewhere].filter(Boolean);
+    const subject = { session, home };
+    const body = full ? formatDigestSections(excerpt, subject, "###") : formatBrief(excerpt, subject);
+    return [`## ${clip(sanitizeLine(session.title), 100)}`, sanitizeLine(labels.join(" · ")), ...body];
   });
   const left = total - recent.length - older.length;
   const lines = older.map(

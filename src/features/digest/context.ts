@@ -1,4 +1,4 @@
-import { declare } from "../../command/declaration.ts";
+import { declare, describeFields } from "../../command/declaration.ts";
 import { REPOSITORY } from "../../command/tool.ts";
 import { CONTEXT_OPTIONS, SUMMARY_ARGUMENTS } from "./options.ts";
 
@@ -17,10 +17,7 @@ export const context = declare(
     ],
     options: CONTEXT_OPTIONS,
     fields: {
-      project: "The place that is covered",
-      repository: "The place that is covered",
-      folder: "The place that is covered",
-      branch: "The place that is covered",
+      ...describeFields(["project", "repository", "folder", "branch"], "The place that is covered"),
       sessions: "How many sessions it has",
       recent: "The newest sessions with the fields of ah digest, and the others without its lists",
       older: "The newest sessions with the fields of ah digest, and the others without its lists",

@@ -25,6 +25,9 @@ export function formatInlineCode(text: string): string {
 
 export const formatBlockquote = (text: string) => sanitizeText(text).replace(/^/gm, "> ").replace(/ +$/gm, "");
 
+export const formatPath = (path: string, { session, home }: DigestSubject) =>
+  formatInlineCode(shortenPath(path, home, session.cwd));
+
 const formatNotes = (...parts: (string | false)[]) =>
   parts.some(Boolean) ? ` (${parts.filter(Boolean).join(", ")})` : "";
 
@@ -34,11 +37,12 @@ function formatShortId({ agent, id }: Session): string {
 }
 
 export function listSessionLabels(session: Session, state: SessionState | undefined): string[] {
-  return [
+  const labels = [
     formatShortId(session),
     session.branch && `branch ${session.branch}`,
     state && STATE_LABELS[state.state],
-  ].flatMap((label) => label || []);
+  ];
+  return labels.flatMap((label) => label || []);
 }
 
 /** Describes a session in one line. The state is included unless it is `done`. */
@@ -57,13 +61,8 @@ function formatTurns({ turns, omitted }: DigestExcerpt): string[] {
 }
 
 function formatCommand({ command, runs, outcome }: CommandSummary): string {
-  return (
-    formatInlineCode(command) +
-    formatNotes(
-      runs > 1 && `${runs} runs`,
-      outcome !== "ok" && outcome !== "unknown" && `${runs > 1 ? "last: " : ""}${outcome}`,
-    )
-  );
+  const problem = outcome !== "ok" && outcome !== "unknown" && `${runs > 1 ? "last: " : ""}${outcome}`;
+  return formatInlineCode(command) + formatNotes(runs > 1 && `${runs} runs`, problem);
 }
 
 function formatFailure({ call, output, times, resolved }: CallFailure): string {
@@ -72,26 +71,25 @@ function formatFailure({ call, output, times, resolved }: CallFailure): string {
 
 export function formatChangedFile(
   { path, kind, movedFrom, added, removed }: ChangedFile,
-  { session, home }: DigestSubject,
+  subject: DigestSubject,
 ): string {
-  const formatName = (file: string) => formatInlineCode(shortenPath(file, home, session.cwd));
   const lines = added + removed > 0 && `+${added} −${removed}`;
-  const was = !!movedFrom && `was ${formatName(movedFrom)}`;
-  return formatName(path) + formatNotes(kind === "add" && "new", kind === "delete" && "deleted", was, lines);
+  const was = !!movedFrom && `was ${formatPath(movedFrom, subject)}`;
+  return formatPath(path, subject) + formatNotes(kind === "add" && "new", kind === "delete" && "deleted", was, lines);
 }
 
 /** Returns the non-empty sections, under headings that start with `marks`. */
-export function formatDigestSections(excerpt: DigestExcerpt, { session, home }: DigestSubject, marks = "##"): string[] {
-  const formatPath = (file: string) => formatInlineCode(shortenPath(file, home, session.cwd));
-  const toRelative = (text: string) =>
-    session.cwd && session.cwd.length > 1 ? text.replaceAll(` ${session.cwd}/`, " ") : text;
+export function formatDigestSections(excerpt: DigestExcerpt, subject: DigestSubject, marks = "##"): string[] {
+  const { cwd } = subject.session;
+  const toRelative = (text: string) => (cwd && cwd.length > 1 ? text.replaceAll(` ${cwd}/`, " ") : text);
   const failures = excerpt.failures.map(({ call, ...rest }) => ({ ...rest, call: rest.ran ? call : toRelative(call) }));
   const formatList = (name: DigestListName, items: readonly string[], more = "more") => {
     const rest =
       items.length > 0 && excerpt.omitted[name] > 0 ? [`… ${formatNumber(excerpt.omitted[name])} ${more}`] : [];
     return (more === "more" ? [...items, ...rest] : [...rest, ...items]).map((item) => `- ${item}`).join("\n");
   };
-  const files = excerpt.files.map((file) => formatChangedFile(file, { session, home }));
+  const files = excerpt.files.map((file) => formatChangedFile(file, subject));
+  const read = excerpt.read.map((file) => formatPath(file, subject));
   const sections = [
     ["Asked", formatTurns(excerpt).join("\n")],
     [excerpt.concluded ? "Concluded" : "Last reply", excerpt.conclusion ? formatBlockquote(excerpt.conclusion) : ""],
@@ -99,7 +97,7 @@ export function formatDigestSections(excerpt: DigestExcerpt, { session, home }: 
     ["Files changed", formatList("files", files)],
     ["Failures", formatList("failures", failures.map(formatFailure))],
     ["Commands", formatList("commands", excerpt.commands.map(formatCommand), "earlier")],
-    ["Files read", formatList("read", excerpt.read.map(formatPath))],
+    ["Files read", formatList("read", read)],
   ];
   return sections.flatMap(([title, body]) => (body ? `${marks} ${title}\n\n${body}` : []));
 }
@@ -132,8 +130,4 @@ export function fitDigest(digest: Digest, subject: DigestSubject, budget = DIGES
       [formatHeading(subject, digest, room), ...formatDigestSections(excerpt, subject)].join("\n\n"),
   );
   return { shown: shown.excerpt, text };
-}
-
-export function formatDigest(digest: Digest, subject: DigestSubject, budget = DIGEST_BUDGET): string {
-  return fitDigest(digest, subject, budget).text;
 }

@@ -1,10 +1,8 @@
-import { declare } from "../../command/declaration.ts";
-import type { AnyValues } from "../../command/options.ts";
+import { declare, describeFields } from "../../command/declaration.ts";
 import { PLACE_AND_TIME } from "../../command/tool.ts";
+import type { ToolAnswer } from "../../command/tool-call.ts";
 import { IDENTITY_FIELDS, SESSION_FIELDS } from "../../history/field-names.ts";
-import { DIGEST_OPTIONS, SUMMARY_ARGUMENTS } from "./options.ts";
-
-const isPeriod = ({ session, since, until }: AnyValues) => session === undefined && (since ?? until) !== undefined;
+import { DIGEST_OPTIONS, isPeriod, SUMMARY_ARGUMENTS } from "./options.ts";
 
 export const digest = declare(
   {
@@ -36,9 +34,7 @@ export const digest = declare(
       commands: "A list for each part of the digest. A changed file is {file, kind, added, removed}",
       failures: "A list for each part of the digest. A changed file is {file, kind, added, removed}",
       omitted: "How many of each list the budget leaves out",
-      sessions: "For a period: how many it has",
-      projects: "For a period: how many it has",
-      prompts: "For a period: how many it has",
+      ...describeFields(["sessions", "projects", "prompts"], "For a period: how many it has"),
       days: "For a period: a list of {day, projects}, each project with its sessions",
       markdown: "The text",
     },
@@ -51,11 +47,10 @@ export const digest = declare(
         own: SUMMARY_ARGUMENTS,
         isLocal: (given) => given.session === undefined && !given.all && !isPeriod(given),
         ignores: (given) => (isPeriod(given) ? [] : ["since", "until"]),
-        answer: async (call) =>
-          (await import("./tool.ts")).answerWithSummary(
-            call,
-            call.values.session ? {} : { scope: call.getScope(isPeriod(call.values)) },
-          ),
+        async answer(call) {
+          const head: ToolAnswer["head"] = call.values.session ? {} : { scope: call.getScope(isPeriod(call.values)) };
+          return (await import("./tool.ts")).answerWithSummary(call, head);
+        },
       },
     ],
   },

@@ -31,31 +31,20 @@ export function excerptDigest(digest: Digest, room: number): DigestExcerpt {
   const longest = Math.floor(Math.max(100, room / 60));
   const clipLine = (text: string) => clip(collapseWhitespace(text), longest);
   const measure = (text: string) => Math.min(text.length, longest) + 10;
-  const takeNewest = <T extends { number: number }>(
-    items: readonly T[],
-    share: number,
-    measureItem: (item: T) => number,
-  ) => takeWhileFits(items.toReversed(), room * share, measureItem).sort((a, b) => a.number - b.number);
+  const takeNewest = <T extends { number: number }>(items: readonly T[], share: number, size: (item: T) => number) =>
+    takeWhileFits(items.toReversed(), room * share, size).sort((a, b) => a.number - b.number);
   const conclusion = room * SHARE.conclusion < 30 ? null : digest.conclusion;
   const mostChanged = digest.files.toSorted((a, b) => b.added + b.removed - a.added - a.removed);
   const openLast = digest.failures.toSorted((a, b) => Number(b.resolved) - Number(a.resolved));
+  const unfinished = takeWhileFits(digest.unfinished, room * SHARE.unfinished, measure);
+  const commands = takeNewest(digest.commands, SHARE.commands, ({ command }) => measure(command));
+  const failures = takeNewest(openLast, SHARE.failures, ({ call, output }) => measure(call) + measure(output));
   const lists = {
     turns: selectTurns(digest.turns, room * SHARE.turns, conclusion),
-    unfinished: takeWhileFits(digest.unfinished, room * SHARE.unfinished, measure).map((text) =>
-      clip(text, 2 * longest),
-    ),
+    unfinished: unfinished.map((text) => clip(text, 2 * longest)),
     files: takeWhileFits(mostChanged, room * SHARE.files, () => 40),
-    commands: takeNewest(digest.commands, SHARE.commands, ({ command }) => measure(command)).map((ran) => ({
-      ...ran,
-      command: clip(ran.command, longest),
-    })),
-    failures: takeNewest(openLast, SHARE.failures, ({ call, output }) => measure(call) + measure(output)).map(
-      (failure) => ({
-        ...failure,
-        call: clip(failure.call, longest),
-        output: clipLine(failure.output),
-      }),
-    ),
+    commands: commands.map((ran) => ({ ...ran, command: clip(ran.command, longest) })),
+    failures: failures.map((each) => ({ ...each, call: clip(each.call, longest), output: clipLine(each.output) })),
     read: takeWhileFits(digest.read, room * SHARE.read, () => 30),
   };
   const countOmitted = (name: DigestListName) => digest[name].length - lists[name].length;

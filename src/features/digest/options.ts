@@ -1,9 +1,12 @@
-import type { Values } from "../../command/options.ts";
+import type { AnyValues, Values } from "../../command/options.ts";
 import { BUDGET, MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
 import { createChoiceArgument } from "../../command/tool.ts";
 
 export const DIGEST_OPTIONS = { ...SESSION, ...BUDGET, ...REDACTION, ...MATCHING, ...SCOPE } as const;
 export type DigestValues = Values<typeof DIGEST_OPTIONS>;
+
+export const isPeriod = ({ session, since, until }: AnyValues) =>
+  session === undefined && (since ?? until) !== undefined;
 
 const { all: _all, here: _here, ...FILTERS } = SCOPE;
 

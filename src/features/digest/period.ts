@@ -3,11 +3,10 @@
 import { clip, type Fitted, fitToBudget, takeWhileFits } from "../../insights/budget.ts";
 import { formatNumber, pluralize } from "../../model/amounts.ts";
 import { groupBy } from "../../model/group-by.ts";
-import { shortenPath } from "../../model/paths.ts";
 import { collapseWhitespace, sanitizeLine } from "../../model/safe-text.ts";
 import type { Session, SessionState } from "../../model/session.ts";
 import { toDayKey } from "../../model/time-spec.ts";
-import { formatHeadline, formatInlineCode } from "./digest-markdown.ts";
+import { formatHeadline, formatPath } from "./digest-markdown.ts";
 
 export const PERIOD_BUDGET = 12_000;
 
@@ -67,7 +66,7 @@ function selectGroups(groups: readonly (readonly DayWork[])[], busiest: readonly
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 
 function formatWork({ session, state, asked, outcome, files, fileCount }: DayWork, home: string): string[] {
-  const paths = files.map((file) => formatInlineCode(shortenPath(file, home, session.cwd))).join(", ");
+  const paths = files.map((file) => formatPath(file, { session, home })).join(", ");
   const more = fileCount > files.length ? ` and ${formatNumber(fileCount - files.length)} more` : "";
   return [
     `- ${formatHeadline(session, state)}`,

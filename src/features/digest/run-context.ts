@@ -42,18 +42,15 @@ export async function runContext(
 
   const isInWorktree = ({ cwd, otherFolders }: Session) =>
     [...(cwd === null ? [] : [cwd]), ...otherFolders].some((each) => isSameFolder(findWorktree(each), folder));
-  const inScope = listSessionsInScope(
-    { ...values, dir: path, here: repository !== null, limit: 0 },
-    history,
-    run.now,
-  ).filter((session) => isWanted(session) && (!values.worktree || isInWorktree(session)));
-  const sessions = (await filterByQuery(inScope.slice(0, values.limit || undefined), values, history)).map(
-    ({ session }) => session,
+  const scope = { ...values, dir: path, here: repository !== null, limit: 0 };
+  const inScope = listSessionsInScope(scope, history, run.now).filter(
+    (session) => isWanted(session) && (!values.worktree || isInWorktree(session)),
   );
+  const matches = await filterByQuery(inScope.slice(0, values.limit || undefined), values, history);
   if (!exists && inScope.length === 0) throw new UserError(`There is no folder ${shortenPath(path, host.home)}.`);
-  const total = values.query ? sessions.length : inScope.length;
+  const total = values.query ? matches.length : inScope.length;
   const size = values.full ? FULL : BRIEF;
-  const listed = sessions.slice(0, (values.limit ?? size.listed) || undefined).map((session, i) => ({
+  const listed = matches.slice(0, (values.limit ?? size.listed) || undefined).map(({ session }, i) => ({
     session,
     state: history.getState(session, run.now),
     digest: i < size.detailed ? buildSessionDigest(history, session) : undefined,
@@ -61,17 +58,9 @@ export async function runContext(
   const place = repository
     ? `${values.worktree ? "Worktree" : "Repository"} ${named}${branch ? `, now on branch ${branch}` : ""}.`
     : `${named} is not in a git repository, so only this folder is covered.`;
+  const isHere = (other: string) => isSameFolder(other, folder);
   const { shown, text } = fitContext(
-    {
-      project: projectName,
-      place,
-      folder,
-      isHere: (other) => isSameFolder(other, folder),
-      home: host.home,
-      full: !!values.full,
-      sessions: listed,
-      total,
-    },
+    { project: projectName, place, folder, isHere, home: host.home, full: !!values.full, sessions: listed, total },
     resolveBudget(values.budget, size.budget),
   );
   const document = createMarkdownDocument(text, {
@@ -85,9 +74,6 @@ export async function runContext(
   if (values.out === undefined || values.out === STANDARD_OUTPUT) return document;
   const file = resolveOutPath(values.out, "context.md", host);
   saveOutFile(file, `${text}\n`, CONTEXT_TITLE);
-  return {
-    type: "document",
-    data: { path: file },
-    lines: [[toSpan(`Wrote ${shortenPath(file, host.home, host.cwd)}`)]],
-  };
+  const said = `Wrote ${shortenPath(file, host.home, host.cwd)}`;
+  return { type: "document", data: { path: file }, lines: [[toSpan(said)]] };
 }

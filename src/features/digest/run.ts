@@ -10,21 +10,17 @@ import { buildSessionDigest } from "../../search/session-digest.ts";
 import { DIGEST_BUDGET, fitDigest } from "./digest-markdown.ts";
 import { createMarkdownDocument, resolveBudget, toDigestSessionRow, toExcerptRow } from "./documents.ts";
 import type { DigestValues } from "./options.ts";
+import { isPeriod } from "./options.ts";
 import { fitPeriod, PERIOD_BUDGET, sumWork, type WorkGroup } from "./period.ts";
 import { readDailyWork } from "./work.ts";
 
-async function runSessionDigest(values: DigestValues, history: History, { now }: CommandContext): Promise<Document> {
+async function digestSession(values: DigestValues, history: History, { now }: CommandContext): Promise<Document> {
   const { session } = await resolveSessionOrNewest(values, history, now);
   const subject = { session, home: history.context.host.home, state: history.getState(session, now) };
-  const { shown, text } = fitDigest(
-    buildSessionDigest(history, session),
-    subject,
-    resolveBudget(values.budget, DIGEST_BUDGET),
-  );
-  return createMarkdownDocument(text, {
-    ...toDigestSessionRow(session, subject.state),
-    ...toExcerptRow(history, session, shown),
-  });
+  const budget = resolveBudget(values.budget, DIGEST_BUDGET);
+  const { shown, text } = fitDigest(buildSessionDigest(history, session), subject, budget);
+  const data = { ...toDigestSessionRow(session, subject.state), ...toExcerptRow(history, session, shown) };
+  return createMarkdownDocument(text, data);
 }
 
 function toGroupRow({ project, sessions, prompts, shown }: WorkGroup): Row {
@@ -35,11 +31,7 @@ function toGroupRow({ project, sessions, prompts, shown }: WorkGroup): Row {
   return { project, session_count: sessions, prompts, sessions: listed };
 }
 
-async function runPeriodDigest(
-  values: DigestValues,
-  history: History,
-  { now, note }: CommandContext,
-): Promise<Document> {
+async function digestPeriod(values: DigestValues, history: History, { now, note }: CommandContext): Promise<Document> {
   const end = values.until === undefined ? Number.POSITIVE_INFINITY : parsePeriod(values.until, now).end;
   // A session that continued after the period may still have days within it.
   const scope = { ...values, all: values.all || !values.here, until: undefined, limit: undefined };
@@ -64,6 +56,5 @@ async function runPeriodDigest(
 
 export async function runDigest(values: DigestValues, run: CommandContext): Promise<Document> {
   const history = await run.history({ masked: true });
-  const isPeriod = values.session === undefined && (values.since ?? values.until) !== undefined;
-  return (isPeriod ? runPeriodDigest : runSessionDigest)(values, history, run);
+  return (isPeriod(values) ? digestPeriod : digestSession)(values, history, run);
 }

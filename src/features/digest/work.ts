@@ -33,11 +33,8 @@ export function readDailyWork(
   };
   const isRewound = createRewoundTest(history, session);
   let time: Time = null;
-  for (const { number, entry } of history.texts.streamEntries(
-    session.row,
-    [TEXT_KIND.user, TEXT_KIND.assistant],
-    session.ownFrom,
-  )) {
+  const entries = history.texts.streamEntries(session.row, [TEXT_KIND.user, TEXT_KIND.assistant], session.ownFrom);
+  for (const { number, entry } of entries) {
     time = entry.at ?? time;
     const day = getDay(time);
     if (day && isTurnPrompt(entry)) day.prompts += 1;

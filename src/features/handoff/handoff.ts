@@ -103,12 +103,10 @@ export const handoff = declare(
         takes: ["session", "to", "note"],
         required: ["session", "to"],
         writes: true,
-        answer: async (call) =>
-          call.draftDocument(
-            getDocumentData(await call.runCommand({ print: true })),
-            DEFAULT_MAX_CHARS,
-            "package_path holds the whole package.",
-          ),
+        async answer(call) {
+          const data = getDocumentData(await call.runCommand({ print: true }));
+          return call.draftDocument(data, DEFAULT_MAX_CHARS, "package_path holds the whole package.");
+        },
       },
     ],
     actsOnSession: () => true,

@@ -26,24 +26,16 @@ export type Handoff = Readonly<{
 }>;
 
 /** Writes the package, masked if the history is. Starts nothing. */
-export async function prepareHandoff(
-  history: History,
-  session: Session,
-  { to, folder, ...options }: HandoffOptions,
-): Promise<Handoff> {
+export async function prepareHandoff(history: History, session: Session, options: HandoffOptions): Promise<Handoff> {
+  const { to, folder } = options;
   const { context } = history;
   const note = history.mask(sanitizeText(options.note ?? "")).trim();
   const text = formatHandoffPackage(history, session, note);
   const path = await savePackage(getVaultFolder(context), session, text);
   const prompt = writeHandoffPrompt(getAgent(session).name, path, note);
   const paste = acceptsInitialPrompt(getAgent(to)) ? null : prompt;
-  const request: LaunchRequest = {
-    mode: "new",
-    agent: to,
-    reading: path,
-    ...(paste ? {} : { prompt }),
-    ...(folder ? { folder } : {}),
-  };
+  const optional = { ...(paste ? {} : { prompt }), ...(folder ? { folder } : {}) };
+  const request: LaunchRequest = { mode: "new", agent: to, reading: path, ...optional };
   const launch = buildLaunch(context, session, request);
   if ("refused" in launch) throw new UserError(launch.refused);
   return { path, text, prompt, paste, request, launch };

@@ -26,10 +26,8 @@ const NOTICES = {
 /** `hasResults` is true if any call in the session has a result. Some formats record none. */
 export type ConversationSubject = DigestSubject & Readonly<{ hasResults: boolean }>;
 
-function formatCall(
-  { name, command, files, subject, result }: CallStep,
-  { session, home, hasResults }: ConversationSubject,
-): string {
+function formatCall(step: CallStep, { session, home, hasResults }: ConversationSubject): string {
+  const { name, command, files, subject, result } = step;
   const target = command ?? (files?.map((file) => shortenPath(file, home, session.cwd)).join(" ") || subject);
   const line = `- ${clip(sanitizeLine(name), 80)}${target?.trim() ? ` ${formatInlineCode(clip(target, LONGEST_CALL))}` : ""}`;
   if (!result) return hasResults ? `${line} (no result)` : line;
@@ -49,11 +47,7 @@ function formatMessage(step: Exclude<Step, CallStep>): string | null {
 }
 
 /** `newestFirst` is read only until the budget is used up. */
-export function formatRecentConversation(
-  newestFirst: Iterable<Step>,
-  subject: ConversationSubject,
-  budget: number,
-): string {
+export function formatRecent(newestFirst: Iterable<Step>, subject: ConversationSubject, budget: number): string {
   let whole = false;
   function* generateBlocks(): Generator<string> {
     let calls: string[] = [];

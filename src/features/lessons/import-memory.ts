@@ -14,7 +14,7 @@ import { proposeLessons, readLessons } from "../../vault/lessons.ts";
 import type { MemoryFile } from "../memory/file.ts";
 import { selectMemoryFiles } from "../memory/select.ts";
 import type { LessonValues } from "./options.ts";
-import { toProposalRows } from "./outcomes.ts";
+import { toProposalRows } from "./rows.ts";
 import { createLessonFinder } from "./rules/matching.ts";
 import { parseHermesEntries, splitNotes } from "./rules/notes.ts";
 import { getFolderScope, parseLessonScope, resolveScopePlace } from "./scope.ts";
@@ -52,11 +52,9 @@ export async function importMemory(from: string, values: LessonValues, run: Comm
   const { context, now } = run;
   if (values.words?.length) throw new UserError("Give a bundle or --from, not both.");
   const agent = from.trim().toLowerCase();
-  const [vault, given, { rules }] = [
-    getVaultFolder(context),
-    parseLessonScope(values, context),
-    resolveScopePlace(context),
-  ];
+  const vault = getVaultFolder(context);
+  const given = parseLessonScope(values, context);
+  const { rules } = resolveScopePlace(context);
   const listed = (await selectMemoryFiles({ agent: [agent], all: true }, run)).filter((file) => file.agent === agent);
   const files = new Map(listed.map((file) => [file.path, file]));
   if (files.size === 0)

@@ -3,12 +3,11 @@ import type { CommandContext } from "../../command/command-context.ts";
 import type { Result } from "../../command/result.ts";
 import { getVaultFolder } from "../../config/context.ts";
 import { expandPath } from "../../config/host.ts";
-import { pluralize } from "../../model/amounts.ts";
 import type { LessonProposal } from "../../model/lesson.ts";
 import { describeError, UserError } from "../../model/user-error.ts";
 import { proposeLessons } from "../../vault/lessons.ts";
 import type { LessonValues } from "./options.ts";
-import { toLessonRows } from "./rows.ts";
+import { describeCandidates, toLessonRows } from "./rows.ts";
 import { type BundledLesson, readBundle } from "./rules/bundle.ts";
 import { getFolderScope, parseLessonScope } from "./scope.ts";
 
@@ -25,7 +24,7 @@ async function loadBundle(path: string): Promise<BundledLesson[]> {
   }
 }
 
-export async function runVerb(values: LessonValues, run: CommandContext): Promise<Result> {
+export async function runImport(values: LessonValues, run: CommandContext): Promise<Result> {
   if (values.from !== undefined) return (await import("./import-memory.ts")).importMemory(values.from, values, run);
   const { context, now } = run;
   const [file, ...others] = values.words ?? [];
@@ -37,8 +36,7 @@ export async function runVerb(values: LessonValues, run: CommandContext): Promis
   });
   const outcomes = await proposeLessons(getVaultFolder(context), proposals, { now, groups });
   const added = outcomes.flatMap((each) => (each.outcome === "new" ? each.lesson : []));
-  const next = added.length > 0 ? " Agents get none of them until you run: ah lesson approve ID" : "";
-  run.note(`${pluralize(added.length, "new candidate")}; ${outcomes.length - added.length} already known.${next}`);
+  run.note(describeCandidates(added.length, outcomes.length));
   for (const name of new Set(added.flatMap(({ scope }) => (scope.kind === "group" ? scope.name : []))))
     if (!Object.hasOwn(groups, name))
       run.note(`The group '${name}' has no effect until you add it to [groups] in ~/.ahrc.`);

@@ -1,4 +1,4 @@
-import { declare } from "../../command/declaration.ts";
+import { declare, describeFields } from "../../command/declaration.ts";
 import { isGiven, toFlag } from "../../command/options.ts";
 import { REDACTION, TABLE_FORMATS } from "../../command/shared-options.ts";
 import { createChoiceArgument, createCountArgument, REPOSITORY } from "../../command/tool.ts";
@@ -36,17 +36,11 @@ export const lesson = declare(
     ],
     options: { verb: verbOption, ...OPTIONS, ...REDACTION },
     fields: {
-      id: "The lesson",
-      state: "The lesson",
-      scope: "The lesson",
-      rule: "The lesson",
-      tool: "The lesson",
-      trigger: "The lesson",
+      ...describeFields(["id", "state", "scope", "rule", "tool", "trigger"], "The lesson"),
       flags: "always-on and enforce, as a list",
       origin: "Where it came from, and a list of {session, position, file, seen_at, quote}",
       evidence: "Where it came from, and a list of {session, position, file, seen_at, quote}",
-      hits: "How often it has fired, and when last",
-      last_hit_at: "How often it has fired, and when last",
+      ...describeFields(["hits", "last_hit_at"], "How often it has fired, and when last"),
       created_at: "When it was made and approved, and when its snooze ends",
       approved_at: "When it was made and approved, and when its snooze ends",
       wakes_at: "When it was made and approved, and when its snooze ends",
@@ -104,6 +98,6 @@ export const lesson = declare(
       throw new UserError(
         `ah lesson ${name} does not take ${stray === "words" ? "arguments" : toFlag(stray)}. See ah lesson --help.`,
       );
-    return (await verb.load()).runVerb(values, run);
+    return (await verb.load())(values, run);
   },
 );

@@ -9,7 +9,7 @@ import { changeVaultFile, readVaultFile } from "../../vault/folder.ts";
 import { proposeLessons, readLessons } from "../../vault/lessons.ts";
 import { readCommandRuns, readDirectives, toEvidence } from "./observations.ts";
 import type { LessonValues } from "./options.ts";
-import { toProposalRows } from "./outcomes.ts";
+import { toProposalRows } from "./rows.ts";
 import { appliesToProject, createLessonFinder, findCoveringScope } from "./rules/matching.ts";
 import {
   countDistinctSessions,
@@ -18,7 +18,7 @@ import {
   type Recurrence,
 } from "./rules/recurrences.ts";
 import { resolveScopePlace } from "./scope.ts";
-import { dropWithheldLessons } from "./withheld.ts";
+import { dropWithheldLessons } from "./select.ts";
 
 /** Records how much of each session has been mined. Sessions are identified only by a hash of their key. */
 const PROGRESS_FILE = "mined.json";
@@ -38,7 +38,7 @@ function saveMiningProgress(vault: string, sessions: readonly Session[]): Promis
 
 const listObservations = ({ observations, fix }: Recurrence) => (fix ? [...observations, fix] : observations);
 
-export async function runVerb(values: LessonValues, run: CommandContext): Promise<Result> {
+export async function runMine(values: LessonValues, run: CommandContext): Promise<Result> {
   const { context, now } = run;
   const [vault, { rules }] = [getVaultFolder(context), resolveScopePlace(context)];
   const history = await run.history();
@@ -61,14 +61,9 @@ export async function runVerb(values: LessonValues, run: CommandContext): Promis
         ? projects.some((project) => appliesToProject(scope, project, rules))
         : projects.every((project) => project === null || appliesToProject(scope, project, rules));
     const held = kind === "correction" ? findSimilar(rule, fits) : undefined;
+    const scope = held?.scope ?? findCoveringScope(projects, rules);
     const evidence = toEvidence(history, listObservations(recurrence));
-    return {
-      rule: held?.rule ?? rule,
-      scope: held?.scope ?? findCoveringScope(projects, rules),
-      origin: "mined",
-      trigger,
-      evidence,
-    };
+    return { rule: held?.rule ?? rule, scope, origin: "mined", trigger, evidence };
   });
   const outcomes = await proposeLessons(vault, proposals, { now, groups: rules.groups });
   await saveMiningProgress(vault, sessions);

@@ -19,11 +19,8 @@ const MAX_POSITIONS = 20;
 /** The home folder is not a project: a lesson scoped to it would apply nowhere else. */
 function getOrigin(history: History, session: Session): ObservationOrigin {
   const project = history.getSessionFolder(session)?.project ?? null;
-  return {
-    session: session.key,
-    row: session.row,
-    project: project && isSameFolder(project, history.context.host.home) ? null : project,
-  };
+  const isHome = project && isSameFolder(project, history.context.host.home);
+  return { session: session.key, row: session.row, project: isHome ? null : project };
 }
 
 /** Reads only prompts that the user typed in the session itself and did not rewind. */

@@ -10,21 +10,16 @@ import { countDistinctSessions } from "./rules/recurrences.ts";
 import { findRelapses } from "./rules/relapses.ts";
 import { resolveScopePlace } from "./scope.ts";
 
-export async function runVerb(_: LessonValues, run: CommandContext): Promise<Result> {
+export async function runReport(_: LessonValues, run: CommandContext): Promise<Result> {
   const approved = readLessons(getVaultFolder(run.context)).filter(({ state }) => state === "approved");
-  const start = approved.reduce(
-    (first, { approvedAt, createdAt }) => Math.min(first, approvedAt ?? createdAt),
-    Infinity,
-  );
+  const start = approved.reduce((first, each) => Math.min(first, each.approvedAt ?? each.createdAt), Infinity);
   const history = await run.history();
   const sessions = history.catalog.sessions.filter(({ modifiedAt }) => modifiedAt >= start);
   const { rules } = resolveScopePlace(run.context);
   const found = findRelapses(approved, readDirectives(history, sessions), readCommandRuns(history, sessions), rules);
   run.note(`${found.length} of ${pluralize(approved.length, "approved lesson")} came up again after approval.`);
-  const { rows } = toLessonRows(
-    found.map(({ lesson }) => lesson),
-    run,
-  );
+  const lessons = found.map(({ lesson }) => lesson);
+  const { rows } = toLessonRows(lessons, run);
   return {
     type: "rows",
     look: "table",

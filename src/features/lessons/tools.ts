@@ -8,8 +8,8 @@ import { screenText } from "../../insights/lessons/screening.ts";
 import { selectLessonsToServe } from "../../insights/lessons/serving.ts";
 import { asText } from "../../model/json.ts";
 import { getLessonState } from "../../model/lesson.ts";
-import { UserError } from "../../model/user-error.ts";
-import { proposeLessons, readLessons } from "../../vault/lessons.ts";
+import { readLessons } from "../../vault/lessons.ts";
+import { createRefusal, proposeLesson } from "./change.ts";
 import { getFolderScope, parseLessonScope, resolveScopePlace } from "./scope.ts";
 
 export async function answerLessons(call: ToolInvocation, limit: ListLimit): Promise<AnswerDraft> {
@@ -32,14 +32,8 @@ export async function answerLessons(call: ToolInvocation, limit: ListLimit): Pro
   return mapDraft(draft, (answer) => ({ ...answer, notice: "Rules that the user approved." }));
 }
 
-const createRefusal = (reason: string) => new UserError(`The lesson ${reason}, so it was not recorded.`);
-
-export async function recordLesson({
-  values,
-  run: { context, now },
-  caller,
-  run,
-}: ToolInvocation): Promise<AnswerDraft> {
+export async function recordLesson({ values, caller, run }: ToolInvocation): Promise<AnswerDraft> {
+  const { context, now } = run;
   const [rule = "", tool, trigger, quote = "", group] = ["rule", "tool", "trigger", "evidence", "group"].map((name) =>
     asText(values[name]),
   );
@@ -48,16 +42,8 @@ export async function recordLesson({
   const scope = parseLessonScope({ group, everywhere: values.everywhere === true }, context) ?? getFolderScope(context);
   const session = caller && (await run.history()).catalog.sessions.find(({ id }) => id === caller)?.key;
   const evidence = quote || session ? [{ ...(session && { session }), at: now, quote }] : [];
-  const proposal = {
-    rule,
-    scope,
-    origin: "agent",
-    tool: tool?.trim(),
-    trigger: trigger?.trim() && trigger,
-    evidence,
-  } as const;
-  const [result] = await proposeLessons(getVaultFolder(context), [proposal], { now, groups: context.settings.groups });
-  if (!result || result.outcome === "refused") throw createRefusal(result?.reason ?? "is empty");
+  const traits = { tool: tool?.trim(), trigger: trigger?.trim() && trigger };
+  const result = await proposeLesson({ rule, scope, origin: "agent", ...traits, evidence }, run);
   const state = getLessonState(result.lesson, now);
   const answer = {
     head: { id: result.lesson.id, state, known: result.outcome === "known" },

@@ -1,12 +1,13 @@
 /** What `ah lesson -i` offers, and how its decisions are saved. */
+
 import { isDeepStrictEqual } from "node:util";
-import { type Context, getVaultFolder } from "../../config/context.ts";
+import type { Context } from "../../config/context.ts";
 import { getLessonState, type Lesson, type LessonScope } from "../../model/lesson.ts";
 import { DAY } from "../../model/time-spec.ts";
 import { UserError } from "../../model/user-error.ts";
-import { changeLessons } from "../../vault/lessons.ts";
+import { updateLessons } from "./change.ts";
 import { type LessonValues, SNOOZE_DAYS } from "./options.ts";
-import { approveLesson, checkAlwaysOnBudget, rejectLesson, rewordLesson, snoozeLesson } from "./rules/decisions.ts";
+import { approveLesson, rejectLesson, rewordLesson, snoozeLesson } from "./rules/decisions.ts";
 import { getFolderScope } from "./scope.ts";
 import { selectLessons } from "./select.ts";
 
@@ -51,15 +52,12 @@ export async function saveDecision(
   days = SNOOZE_DAYS,
 ): Promise<Lesson> {
   const now = Date.now();
-  let changed = shown;
-  await changeLessons(getVaultFolder(context), (lessons) => {
+  const [saved = shown] = await updateLessons(context, (lessons) => {
     const held = lessons.find(({ id }) => id === shown.id);
     if (!held || !isDeepStrictEqual(listComparedFields(held, now), listComparedFields(shown, now)))
       throw new UserError(`Not saved: it was ${held ? "changed" : "removed"} elsewhere. Open the list again.`);
-    changed = applyDecision(held, decision, now, days);
-    const all = lessons.with(lessons.indexOf(held), changed);
-    checkAlwaysOnBudget(lessons, all);
-    return all;
+    const changed = applyDecision(held, decision, now, days);
+    return { after: lessons.with(lessons.indexOf(held), changed), changed: [changed] };
   });
-  return changed;
+  return saved;
 }

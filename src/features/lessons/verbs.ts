@@ -9,7 +9,7 @@ type Verb = Readonly<{
   takes: readonly (keyof LessonValues)[];
   /** Names the decision that the verb makes, which no agent may make. */
   decision?: string;
-  load(): Promise<{ runVerb(values: LessonValues, run: CommandContext): Promise<Result> }>;
+  load(): Promise<(values: LessonValues, run: CommandContext) => Promise<Result>>;
 }>;
 
 const SCOPE = ["dir", "group", "everywhere"] as const;
@@ -20,60 +20,68 @@ export const VERBS: Readonly<Record<string, Verb>> = {
     help: "the lessons that apply here, or the named ones",
     words: "[ID...]",
     takes: [...SCOPE, "all", "state", "topic"],
-    load: () => import("./list.ts"),
+    load: async () => (await import("./list.ts")).runList,
   },
   add: {
     help: "add an approved lesson, or a candidate if an agent runs it",
     takes: ["rule", ...SCOPE, ...TRAITS],
-    load: () => import("./add.ts"),
+    load: async () => (await import("./change.ts")).runAdd,
   },
   approve: {
     help: "let lessons reach agents, or change approved ones",
     words: "ID...",
     takes: ["as", ...SCOPE, ...TRAITS, "no_always_on", "no_enforce"],
     decision: "Approving a lesson",
-    load: () => import("./approve.ts"),
+    load: async () => (await import("./change.ts")).runApprove,
   },
   reject: {
     help: "reject lessons, so that they are not proposed again",
     words: "ID...",
     takes: [],
     decision: "Rejecting a lesson",
-    load: () => import("./reject.ts"),
+    load: async () => (await import("./change.ts")).runReject,
   },
   snooze: {
     help: "put off the decision",
     words: "ID...",
     takes: ["days"],
     decision: "Snoozing a lesson",
-    load: () => import("./snooze.ts"),
+    load: async () => (await import("./change.ts")).runSnooze,
   },
   merge: {
     help: "merge the others into the first",
     words: "ID ID...",
     takes: ["as"],
     decision: "Merging lessons",
-    load: () => import("./merge.ts"),
+    load: async () => (await import("./change.ts")).runMerge,
   },
   rm: {
     help: "remove lessons",
     words: "ID...",
     takes: [],
     decision: "Removing a lesson",
-    load: () => import("./rm.ts"),
+    load: async () => (await import("./change.ts")).runRemove,
   },
   export: {
     help: "print approved lessons as a bundle",
     words: "[ID...]",
     takes: [...SCOPE, "all", "state", "out"],
-    load: () => import("./export.ts"),
+    load: async () => (await import("./list.ts")).runExport,
   },
   import: {
     help: "import lessons as candidates",
     words: "FILE",
     takes: [...SCOPE, "from"],
-    load: () => import("./import.ts"),
+    load: async () => (await import("./import.ts")).runImport,
   },
-  mine: { help: "propose what recurs in the whole history", takes: ["since_last"], load: () => import("./mine.ts") },
-  report: { help: "what recurs despite an approved lesson", takes: [], load: () => import("./report.ts") },
+  mine: {
+    help: "propose what recurs in the whole history",
+    takes: ["since_last"],
+    load: async () => (await import("./mine.ts")).runMine,
+  },
+  report: {
+    help: "what recurs despite an approved lesson",
+    takes: [],
+    load: async () => (await import("./report.ts")).runReport,
+  },
 };

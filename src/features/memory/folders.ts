@@ -39,11 +39,8 @@ async function listStartingFolders(scope: Scope, projects: Projects, run: Comman
   if (start === null) return [];
   if (!scope.here)
     return getScopeFolder(scope, host) === null ? [start, ...(await listSessionFolders(run))] : [start, typed];
-  return [
-    start,
-    projects.getFolder(start).project,
-    ...(await listSessionFolders(run)).filter(projects.createHereTest(start)),
-  ];
+  const here = (await listSessionFolders(run)).filter(projects.createHereTest(start));
+  return [start, projects.getFolder(start).project, ...here];
 }
 
 /** Only `-a` and `--here` need the index. */

@@ -8,10 +8,6 @@ import { createFieldsArgument, MAX_CHARS, ORDER, PLACE_AND_TIME } from "../../co
 import { MEMORY_FIELDS, MEMORY_OPTIONS, type MemoryField, type MemoryValues } from "./declared.ts";
 import { MEMORY_GETTERS } from "./fields.ts";
 
-function describeNoFiles({ all, dir }: MemoryValues): string {
-  return `No memory files found.${all || dir !== undefined ? "" : " -a looks in every known project."}`;
-}
-
 async function runMemory(given: MemoryValues, run: CommandContext): Promise<Result> {
   if (given.all_remotes) run.note("ah memory lists only this machine's files.");
   const values = given.all_remotes && !given.here ? { ...given, all: true } : given;
@@ -22,13 +18,9 @@ async function runMemory(given: MemoryValues, run: CommandContext): Promise<Resu
   const sortField = resolveField(MEMORY_FIELDS, values.sort ?? "modified_at");
   const { selectMemoryFiles } = await import("./select.ts");
   const files = sortByValue(await selectMemoryFiles(values, run), MEMORY_GETTERS[sortField], values);
-  return {
-    type: "rows",
-    look: "table",
-    columns,
-    rows: generateFieldRows(files, columns, MEMORY_GETTERS),
-    whenEmpty: () => describeNoFiles(values),
-  };
+  const rows = generateFieldRows(files, columns, MEMORY_GETTERS);
+  const advice = values.all || values.dir !== undefined ? "" : " -a looks in every known project.";
+  return { type: "rows", look: "table", columns, rows, whenEmpty: () => `No memory files found.${advice}` };
 }
 
 export const memory = declare(

@@ -23,13 +23,13 @@ const CAVEAT = "This is a correlation, not proof of cause: tasks, models and age
 const NO_CUTOVER =
   "Nothing to compare yet: no lesson is approved for these sessions, and no agent has used ah's MCP tools. --cutover DATE names a date.";
 
-const REASONS: Readonly<Record<Cutover["source"], string>> = {
+const REASONS = {
   given: "as given",
   lesson: "the first approved lesson",
   mcp: "the first use of ah's MCP tools",
 };
 
-type Cutover = Readonly<{ at: number; source: "given" | "lesson" | "mcp" }>;
+type Cutover = Readonly<{ at: number; source: keyof typeof REASONS }>;
 
 /** Finds when `ah` first influenced these sessions. The MCP server covers every folder, so its use in any counts. */
 function findAdoptionCutover(history: History, sessions: readonly Session[]): Cutover | undefined {
@@ -89,15 +89,13 @@ function renderTable({ before, after, change }: Impact): Line[] {
 function listRemarks({ before, after, enough_data, spanning_sessions }: Impact): string[] {
   const tokenless = before.sessions + after.sessions - before.sessions_with_tokens - after.sessions_with_tokens;
   const [earlier, later] = [before, after].map(({ agents }) => agents.join(", "));
+  const differ = earlier && later && earlier !== later;
   return [
     !enough_data &&
       `Too little data to give a change: each side needs ${MIN_SAMPLE.sessions} sessions and ${MIN_SAMPLE.calls} tool calls.`,
     spanning_sessions > 0 && `Left out: ${pluralize(spanning_sessions, "session")} going on at the cutover.`,
     tokenless > 0 && `Tokens leave out ${pluralize(tokenless, "session")} with none recorded.`,
-    earlier &&
-      later &&
-      earlier !== later &&
-      `The agents differ (before: ${earlier}; after: ${later}). --agent picks one.`,
+    differ && `The agents differ (before: ${earlier}; after: ${later}). --agent picks one.`,
   ].filter((remark): remark is string => Boolean(remark));
 }
 
@@ -113,16 +111,11 @@ export async function runImpact(values: ImpactValues, run: CommandContext): Prom
     const data = { cutover_at: null, cutover_source: null, ...nothing, notes: [NO_CUTOVER] };
     return { type: "document", data, lines: sessions.length > 0 ? [[toSpan(NO_CUTOVER)]] : [] };
   }
-  const impact = measureImpact(
-    sessions.map((session) => measureEffort(history, session)),
-    cutover.at,
-  );
+  const efforts = sessions.map((session) => measureEffort(history, session));
+  const impact = measureImpact(efforts, cutover.at);
   const sources = sessions.flatMap((session) => history.catalog.getSubtree(session).members.map(({ row }) => row));
-  const notes = [
-    ...listRemarks(impact),
-    ...(hasPartialUsage(history.index, sources) ? [PARTIAL_TOKENS_NOTE] : []),
-    CAVEAT,
-  ];
+  const partial = hasPartialUsage(history.index, sources) ? [PARTIAL_TOKENS_NOTE] : [];
+  const notes = [...listRemarks(impact), ...partial, CAVEAT];
   const data = { cutover_at: new Date(cutover.at), cutover_source: cutover.source, ...impact, notes };
   const lines = [
     [toBold(`Cutover: ${formatLocalTime(data.cutover_at)}`), toDim(`, ${REASONS[cutover.source]}`)],

@@ -71,11 +71,9 @@ function renderSession(row: ReturnType<typeof toSessionRow>, most: number): Line
     const [label, what] = WORDS[kind];
     const who = place.subagent_id === null ? "" : ", in a subagent";
     const at = place.position === null ? "" : ` --at ${place.position}`;
+    const color = kind === "reread" ? "yellow" : "red";
     return [
-      [
-        toSpan(`  ${label}`, { color: kind === "reread" ? "yellow" : "red" }),
-        toSpan(`: ${what(formatNumber(count))}${who}`),
-      ],
+      [toSpan(`  ${label}`, { color }), toSpan(`: ${what(formatNumber(count))}${who}`)],
       [toDim(`    ${sanitizeLine(tool)}  `), toSpan(sanitizeLine(subject))],
       ...(output ? [[toSpan(`    ${sanitizeLine(collapseWhitespace(output))}`)]] : []),
       [toDim(`    ah show ${formatId(place.subagent_id ?? row.id)}${at}`)],
@@ -83,11 +81,9 @@ function renderSession(row: ReturnType<typeof toSessionRow>, most: number): Line
   });
   const more = row.findings.length - most;
   const wastedCount = row.wasted_calls > 0 ? `${formatNumber(row.wasted_calls)} of` : "None of";
+  const about = `  ${sanitizeLine(row.project)}  ${formatLocalTime(row.modified_at)}`;
   return [
-    [
-      toBold(shorten(sanitizeLine(row.title), 80)),
-      toDim(`  ${sanitizeLine(row.project)}  ${formatLocalTime(row.modified_at)}`),
-    ],
+    [toBold(shorten(sanitizeLine(row.title), 80)), toDim(about)],
     [toSpan(`  ${wastedCount} ${pluralize(row.tool_calls, "call")} wasted`), toDim(`  ${formatId(row.id)}`)],
     ...findings,
     ...(more > 0 ? [[toDim(`  ${formatNumber(more)} more: ah review ${formatId(row.id)}`)]] : []),

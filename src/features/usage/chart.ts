@@ -14,22 +14,17 @@ function drawBar(share: number, width: number): string {
   return ("█".repeat(eighths >> 3) + EIGHTHS.charAt(eighths % 8)).trimEnd();
 }
 
-/** The first argument has the headings for the labels and each cell. Labels are truncated before figures are. */
-export function renderBarChart(
-  [title = "", ...names]: readonly string[],
-  rows: readonly ChartRow[],
-  width: number,
-): Line[] {
+/** `headings` are those of the labels and of each cell. Labels are truncated before figures are. */
+export function renderBarChart(headings: readonly string[], rows: readonly ChartRow[], width: number): Line[] {
+  const [title = "", ...names] = headings;
   const all = [{ label: title, cells: names }, ...rows].map(
     (row): ChartRow => ({ ...row, label: sanitizeText(collapseWhitespace(row.label)) }),
   );
   const findMax = (measure: (row: ChartRow) => number) => all.reduce((max, row) => Math.max(max, measure(row)), 0);
   const widths = names.map((_, i) => findMax(({ cells }) => cells[i]?.length ?? 0) + 2);
   const room = width - widths.reduce((sum, each) => sum + each, 0) - 2;
-  const labelWidth = Math.min(
-    findMax(({ label }) => measureText(label)),
-    Math.max(SHORTEST_LABEL, room - SHORTEST_BAR),
-  );
+  const longest = findMax(({ label }) => measureText(label));
+  const labelWidth = Math.min(longest, Math.max(SHORTEST_LABEL, room - SHORTEST_BAR));
   const barWidth = Math.min(LONGEST_BAR, room - labelWidth);
   const largest = findMax(({ size }) => size ?? 0);
   return all.map(({ label, cells, size, bold }, place) => {

@@ -26,11 +26,9 @@ function formatCount(amounts: StatsAmounts, name: (typeof COUNTS)[number], forma
   return name.startsWith("cache") ? format(amounts[name]) : markTokens(format(amounts[name]), amounts);
 }
 
-export function renderUsageChart(
-  title: string,
-  rows: readonly (StatsAmounts & { label: string })[],
-  width: number,
-): Line[] {
+type LabelledAmounts = StatsAmounts & { label: string };
+
+export function renderUsageChart(title: string, rows: readonly LabelledAmounts[], width: number): Line[] {
   const formatCells = (row: StatsAmounts) => [
     ...COUNTS.map((name) => formatCount(row, name, formatCompactCount)),
     formatCostCell(row),
@@ -85,12 +83,12 @@ export function renderStatsSummary(summary: StatsSummary, where: string, home: s
     cells: [calls, reads, edits].map(formatNumber),
     size: calls,
   }));
-  const remarks = [
-    ...explainCaveats(summary),
-    ...(silent > 0
-      ? [`The tokens and the cost leave out ${pluralize(silent, "session")} with no recorded usage.`]
-      : []),
-  ];
+  const remarks = [...explainCaveats(summary)];
+  if (silent > 0)
+    remarks.push(`The tokens and the cost leave out ${pluralize(silent, "session")} with no recorded usage.`);
+  const estimate =
+    summary.cost_usd !== null && `estimated${saved >= 0.01 ? `; the cache saved ${formatUsd(saved)}` : ""}`;
+  const failures = rate !== null && `${formatNumber(summary.tool_errors)} failed (${(100 * rate).toFixed(1)}%)`;
   const sections = [
     models.length > 0 ? renderUsageChart("model", models, WIDTH) : [],
     tools.length > 0 ? renderBarChart(["tool", "calls", "failed"], tools, WIDTH) : [],
@@ -101,16 +99,8 @@ export function renderStatsSummary(summary: StatsSummary, where: string, home: s
     renderFact("Period", formatPeriod(summary), where),
     renderFact("Sessions", formatNumber(summary.sessions), subagents > 0 && `and ${pluralize(subagents, "subagent")}`),
     ...(models.length > 0 ? tokens : []),
-    renderFact(
-      "Cost",
-      formatCostCell(summary),
-      summary.cost_usd !== null && `estimated${saved >= 0.01 ? `; the cache saved ${formatUsd(saved)}` : ""}`,
-    ),
-    renderFact(
-      "Tool calls",
-      formatNumber(summary.tool_calls),
-      rate !== null && `${formatNumber(summary.tool_errors)} failed (${(100 * rate).toFixed(1)}%)`,
-    ),
+    renderFact("Cost", formatCostCell(summary), estimate),
+    renderFact("Tool calls", formatNumber(summary.tool_calls), failures),
     ...sections.flatMap((lines) => (lines.length > 0 ? [[], ...lines] : [])),
   ];
 }

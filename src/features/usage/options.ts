@@ -10,10 +10,6 @@ export const STATS_OPTIONS = {
   ...REDACTION,
 } as const;
 
-export const REPORT_OPTIONS = {
-  ...PAGE,
-  ...USAGE_SCOPE,
-  ...REDACTION,
-} as const;
+export const REPORT_OPTIONS = { ...PAGE, ...USAGE_SCOPE, ...REDACTION } as const;
 
 export type ReportValues = Values<typeof REPORT_OPTIONS>;

@@ -64,11 +64,8 @@ function computeSpread(sessions: readonly Amounts[]) {
   const getPercentile = (percent: number) => costs[Math.ceil((costs.length * percent) / 100) - 1] ?? 0;
   const bands = BANDS_USD.map((from_usd, i) => {
     const to_usd = BANDS_USD[i + 1] ?? null;
-    return {
-      from_usd,
-      to_usd,
-      sessions: costs.filter((usd) => usd >= from_usd && (to_usd === null || usd < to_usd)).length,
-    };
+    const inBand = costs.filter((usd) => usd >= from_usd && (to_usd === null || usd < to_usd));
+    return { from_usd, to_usd, sessions: inBand.length };
   });
   return { median_usd: getPercentile(50), p90_usd: getPercentile(90), max_usd: getPercentile(100), bands };
 }
@@ -92,7 +89,7 @@ function summarizeSubagents(records: readonly UsageRecord[], wholeCost: number) 
   };
 }
 
-export type UsageReportInput = Readonly<{
+type ReportInput = Readonly<{
   /** The filters, in words. */
   scope: string;
   period: Period;
@@ -101,10 +98,7 @@ export type UsageReportInput = Readonly<{
   sessionsWithoutUsage: number;
 }>;
 
-export function buildUsageReport(
-  { scope, period, records, pace, sessionsWithoutUsage }: UsageReportInput,
-  now: number,
-) {
+export function buildUsageReport({ scope, period, records, pace, sessionsWithoutUsage }: ReportInput, now: number) {
   const { input, cacheRead, cacheWrite, savedUsd, costUsd } = sumUsageRecords(records);
   const sent = input + cacheRead + cacheWrite;
   const sessions = listSessionCosts(records, ({ session }) => session);

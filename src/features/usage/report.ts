@@ -1,4 +1,4 @@
-import { declare } from "../../command/declaration.ts";
+import { declare, describeFields } from "../../command/declaration.ts";
 import { REPORT_OPTIONS } from "./options.ts";
 
 export const report = declare(
@@ -24,16 +24,11 @@ export const report = declare(
       sessions_without_usage: "How many sessions record no usage",
       pace: "This period against the one before, or null",
       cache: "{hit_rate, saved_usd}",
-      by_model: "Totals for each name, as a list",
-      by_project: "Totals for each name, as a list",
-      by_agent: "Totals for each name, as a list",
-      by_provider: "Totals for each name, as a list",
-      daily: "Totals for each day or week, with its models, as a list",
-      weekly: "Totals for each day or week, with its models, as a list",
+      ...describeFields(["by_model", "by_project", "by_agent", "by_provider"], "Totals for each name, as a list"),
+      ...describeFields(["daily", "weekly"], "Totals for each day or week, with its models, as a list"),
       sessions: "The spread of their costs, and the most expensive",
       subagents: "Their totals, with runs, cost_share, by_type and dearest",
-      hours: "The responses in each, as a list",
-      weekdays: "The responses in each, as a list",
+      ...describeFields(["hours", "weekdays"], "The responses in each, as a list"),
     },
     formats: ["json"],
   },

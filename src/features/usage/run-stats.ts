@@ -28,11 +28,8 @@ export async function runStats(values: Values<typeof STATS_OPTIONS>, run: Comman
     if (data.sessions === 0) run.note(`No sessions found.${advice}`);
     const place = folder === null ? (values.here ? "this repository" : "every folder") : shortenPath(folder, host.home);
     const where = named ? `session ${named.agent}:${named.id}` : place;
-    return {
-      type: "document",
-      data,
-      lines: data.sessions > 0 ? renderStatsSummary(data, `in ${where}`, host.home) : [],
-    };
+    const lines = data.sessions > 0 ? renderStatsSummary(data, `in ${where}`, host.home) : [];
+    return { type: "document", data, lines };
   }
   const { caveats } = sumUsageRecords(usage.records);
   for (const note of explainCaveats(caveats)) run.note(note);

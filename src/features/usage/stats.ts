@@ -1,4 +1,4 @@
-import { declare } from "../../command/declaration.ts";
+import { declare, describeFields } from "../../command/declaration.ts";
 import { TABLE_FORMATS } from "../../command/shared-options.ts";
 import { createCountArgument, PLACE_AND_TIME } from "../../command/tool.ts";
 import { BRIEF_CHARS } from "../../command/tool-bounds.ts";
@@ -37,8 +37,7 @@ export const stats = declare(
       estimated_models: "The models that cost_usd prices as another of their family, as a list",
       cost_is_lower_bound: "Whether cost_usd leaves out a model, a fee or unrecorded tokens",
       tokens_are_lower_bound: "Whether an agent recorded fewer tokens than it used",
-      start_at: "The ends of the period; null if open",
-      end_at: "The ends of the period; null if open",
+      ...describeFields(["start_at", "end_at"], "The ends of the period; null if open"),
       subagents: "The number of subagents",
       sessions_without_usage: "How many sessions record no usage",
       cache_saved_usd: "What the cache saved",
@@ -58,11 +57,8 @@ export const stats = declare(
         async answer(call) {
           const [result, scope] = [await call.runCommand(), call.getScope()];
           if (result.type === "rows") return call.draftList("groups", result, { scope }, TOOL_LIMIT);
-          return call.draftDocument(
-            { scope, ...getDocumentData(result) },
-            BRIEF_CHARS,
-            "Use by for one table in full.",
-          );
+          const data = { scope, ...getDocumentData(result) };
+          return call.draftDocument(data, BRIEF_CHARS, "Use by for one table in full.");
         },
       },
     ],

@@ -40,15 +40,12 @@ export class Checkouts {
     const top = this.#findTop(parent);
     // The file name is not resolved, since git tracks a link and not its target.
     const sure = top === undefined ? [] : [posix.join(findPathBelow(parent, top) ?? "", getBaseName(path))];
-    const projects = this.#tops.map((each) => this.#history.getFolder(each).projectName);
+    const toPrefix = (name: string) => `${name}-`.replace(/[._]/g, "-");
+    const projects = this.#tops.map((each) => toPrefix(this.#history.getFolder(each).projectName));
     const wasWorktree = (folder: string | null): folder is string =>
       folder !== null &&
       !this.#history.getFolder(folder).exists &&
-      folder
-        .split(/[/\\]/)
-        .some((part) =>
-          projects.some((name) => `${part}-`.replace(/[._]/g, "-").startsWith(`${name}-`.replace(/[._]/g, "-"))),
-        );
+      folder.split(/[/\\]/).some((part) => projects.some((prefix) => toPrefix(part).startsWith(prefix)));
     const doubtful = [cwd, ...otherFolders].filter(wasWorktree).flatMap((folder) => findPathBelow(path, folder) ?? []);
     return [
       ...sure.map((name) => ({ path: name, sure: true })),

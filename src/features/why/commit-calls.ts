@@ -3,6 +3,7 @@
 import { findAnnouncedCommits } from "../../insights/links.ts";
 import { parseGitCommand, parseInvocations } from "../../insights/shell/invocations.ts";
 import type { CallStep } from "../../model/step.ts";
+import type { Commit } from "../../system/git-output.ts";
 
 /** Git truncates times to whole seconds. */
 export const CLOCK_SLACK = 1000;
@@ -14,13 +15,11 @@ export function mayCommit(line: string): boolean {
   return parseInvocations(line).some((invocation) => COMMITTING.includes(parseGitCommand(invocation)?.program ?? ""));
 }
 
-type CommitFacts = Readonly<{ hash: string; subject: string; authoredAt: number; committedAt: number }>;
-
 /**
  * Whether git printed the commit's hash, or the call ran at the commit's time and contains its subject. The second test
  * covers quiet commits, and those that were rebased or amended later.
  */
-export function didMakeCommit({ command = "", at, result }: CallStep, commit: CommitFacts): boolean {
+export function didMakeCommit({ command = "", at, result }: CallStep, commit: Commit): boolean {
   if (!result || !mayCommit(command)) return false;
   const announced = findAnnouncedCommits(result.text);
   if (announced.some((hash) => commit.hash.startsWith(hash))) return true;

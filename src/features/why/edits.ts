@@ -66,17 +66,13 @@ export function findFileEdits(history: History, checkouts: Checkouts, names: rea
 }
 
 /** `whole` means that the edit may have rewritten the whole file. */
-export function readEditDiff(
-  history: History,
-  { session, entry, recorded }: FileEdit,
-): { diff: string; whole: boolean } {
+export function readEditDiff(history: History, { session, entry, recorded }: FileEdit) {
   const call = readCallStep(history, session, entry);
   const changes = (call ? listCallChanges(call) : []).filter(({ path, movedTo }) => [path, movedTo].includes(recorded));
   if (changes.length === 0 && call?.command) {
     const setting = createShellSetting(history, session, call.folder);
-    const whole = findShellEdits(call.command, setting).some(
-      ({ path, change }) => path === recorded && change === "write",
-    );
+    const edits = findShellEdits(call.command, setting);
+    const whole = edits.some(({ path, change }) => path === recorded && change === "write");
     return { diff: buildShellDiff(call.command, recorded, setting), whole };
   }
   return { diff: changes.map(({ diff }) => diff).join("\n@@\n"), whole: changes.some(({ kind }) => kind === "add") };

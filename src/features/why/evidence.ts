@@ -36,31 +36,18 @@ function isTimely(edit: FileEdit, since: number, commit: Commit | null): boolean
 }
 
 /** Short lines and imports often match by chance, so the time and the rest of the change must also agree. */
-function showsAuthor(
-  { isDistinctive, isMostOfEdit, isMostOfChange }: EditMatch,
-  timely: boolean,
-  isRecent: boolean,
-): boolean {
+function showsAuthor(match: EditMatch, timely: boolean, isRecent: boolean): boolean {
+  const { isDistinctive, isMostOfEdit, isMostOfChange } = match;
   // If the change holds only a little of an older edit, that edit went into an earlier commit and was reused.
   if (isDistinctive) return timely || isMostOfEdit || isMostOfChange;
   return isMostOfEdit && [timely, isRecent, isMostOfChange].filter(Boolean).length >= 2;
 }
 
-async function findFileClues(
-  history: History,
-  origin: ChangeOrigin,
-  file: OriginFile,
-  edits: FileEdit[],
-  since: number,
-) {
+async function gradeEdits(history: History, origin: ChangeOrigin, file: OriginFile, edits: FileEdit[], since: number) {
   const { commit, line } = origin;
   const { diff: wholeDiff, lacksPast } = await file.wholeDiff();
-  const version = new FileVersion(
-    wholeDiff
-      .split("\n")
-      .map((text) => history.mask(text))
-      .join("\n"),
-  );
+  const masked = wholeDiff.split("\n").map((text) => history.mask(text));
+  const version = new FileVersion(masked.join("\n"));
   const isWanted = (number: number) => (line === undefined ? version.isNew(number) : number === line);
   const claimed = new Set<string>();
   const authors = new Set<Session>();
@@ -104,7 +91,7 @@ async function findEditClues(history: History, checkouts: Checkouts, origin: Cha
     const own = [...new Set(alone?.names ?? listNames(file))].flatMap((name) => edits.get(name) ?? []);
     own.sort((a, b) => getEditTime(a) - getEditTime(b) || a.entry - b.entry);
     if (own.length > 0)
-      clues.push(await findFileClues(history, origin, file, own, (alone ?? (await file.readPast())).since));
+      clues.push(await gradeEdits(history, origin, file, own, (alone ?? (await file.readPast())).since));
   }
   return clues.flat();
 }
@@ -117,9 +104,8 @@ function listSessionsOpenAt(history: History, time: number): Session[] {
 
 function findCommitClues(history: History, commit: Commit): Clue[] {
   const facts = { ...commit, subject: history.mask(commit.subject) };
-  const found = [
-    ...new Set([...listSessionsOpenAt(history, commit.authoredAt), ...listSessionsOpenAt(history, commit.committedAt)]),
-  ].flatMap((session) =>
+  const open = [commit.authoredAt, commit.committedAt].flatMap((time) => listSessionsOpenAt(history, time));
+  const found = [...new Set(open)].flatMap((session) =>
     listGitCommands(history.index, session.row).flatMap(([entry, command]) => {
       const call =
         mayCommit(command) && entry >= getFirstOwnEntry(history, session) && readCallStep(history, session, entry);
@@ -142,9 +128,7 @@ export async function findClues(history: History, checkouts: Checkouts, origin: 
   const { commit, line } = origin;
   const edits = await findEditClues(history, checkouts, origin);
   const writes = edits.filter(({ grade }) => grade === "wrote");
-  const clues = [
-    ...(line !== undefined && writes.length > 0 ? writes : edits),
-    ...(commit ? findCommitClues(history, commit) : []),
-  ];
+  const best = line !== undefined && writes.length > 0 ? writes : edits;
+  const clues = commit ? [...best, ...findCommitClues(history, commit)] : best;
   return clues.length === 0 && commit ? findTimeClues(history, checkouts, commit) : clues;
 }

@@ -57,10 +57,8 @@ export type WhyFinding = ReturnType<typeof buildFinding>;
 
 /** Returns one finding for each session and its subagents: the strongest first, and among equals the latest. */
 export function buildWhyFindings(history: History, clues: readonly Clue[]): WhyFinding[] {
-  const trees = groupBy(
-    clues.toReversed().sort(compareStrength),
-    ({ session }) => history.catalog.getTree(session).session,
-  );
+  const strongestFirst = clues.toReversed().sort(compareStrength);
+  const trees = groupBy(strongestFirst, ({ session }) => history.catalog.getTree(session).session);
   return [...trees]
     .flatMap(([top, own]) => (own[0] ? buildFinding(history, top, own[0], own) : []))
     .sort(

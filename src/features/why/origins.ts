@@ -47,9 +47,8 @@ function createOriginFile(repository: Repository, commit: Commit | null, file: G
 
 /** If `path` is given, only that file is included. */
 export async function createCommitOrigin(repository: Repository, commit: Commit, path?: string): Promise<ChangeOrigin> {
-  const changed = (await repository.listChangedFiles(commit)).filter(
-    (file) => path === undefined || file.path === path,
-  );
+  const all = await repository.listChangedFiles(commit);
+  const changed = all.filter((file) => path === undefined || file.path === path);
   const files = changed.map((file) => ({
     ...createOriginFile(repository, commit, file, commit.parent),
     async wholeDiff() {

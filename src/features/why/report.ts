@@ -7,6 +7,7 @@ import { quotePosix } from "../../system/launch.ts";
 import type { WhyFinding } from "./findings.ts";
 import type { WhyResult } from "./trace.ts";
 
+type Kind = WhyResult["kind"];
 type ShownFinding = WhyFinding | WhyResult["mentions"][number];
 
 const SIGNS: Readonly<Record<string, Style>> = { "+": { color: "green" }, "-": { color: "red" } };
@@ -14,10 +15,7 @@ const NAMED_FILES = 3;
 
 const quoteIfNeeded = (word: string) => (/^\w[\w.:-]*$/.test(word) ? word : quotePosix(word));
 
-function describeEvidence(
-  { evidence, made_commit, lines_written, files }: ShownFinding,
-  kind: WhyResult["kind"],
-): string {
+function describeEvidence({ evidence, made_commit, lines_written, files }: ShownFinding, kind: Kind): string {
   const others = files.length > NAMED_FILES ? ` and ${files.length - NAMED_FILES} more` : "";
   const named = kind === "line" || kind === "file" ? "this file" : files.slice(0, NAMED_FILES).join(", ") + others;
   const also = made_commit ? " and made the commit" : "";
@@ -30,20 +28,16 @@ function describeEvidence(
   }[evidence];
 }
 
-function renderLabelled(
-  label: string,
-  rows: readonly (string | null)[],
-  getStyle?: (row: string) => Style | undefined,
-): Line[] {
+function renderLabelled(label: string, rows: readonly (string | null)[], styles: typeof SIGNS = {}): Line[] {
   return rows
     .filter((row) => row !== null)
     .map((row, i) => [
       toDim(`    ${(i === 0 ? label : "").padEnd(9)}`),
-      toSpan(row.replaceAll("\t", "  "), getStyle?.(row)),
+      toSpan(row.replaceAll("\t", "  "), styles[row.charAt(0)]),
     ]);
 }
 
-function renderFinding(finding: ShownFinding, kind: WhyResult["kind"]): Line[] {
+function renderFinding(finding: ShownFinding, kind: Kind): Line[] {
   const { evidence, agent, id, subagent_id, title, prompt, edit, command, position } = finding;
   const toBrief = (text: unknown) => [typeof text === "string" ? shorten(collapseWhitespace(text), 300) : null];
   const color =
@@ -58,18 +52,15 @@ function renderFinding(finding: ShownFinding, kind: WhyResult["kind"]): Line[] {
     ...renderLabelled("Session", [`${agent}  ${title}`]),
     ...renderLabelled("Prompt", toBrief(prompt)),
     ...renderLabelled("Found", toBrief("snippet" in finding && finding.snippet !== prompt ? finding.snippet : null)),
-    ...(edit
-      ? renderLabelled("Edit", edit.split("\n"), (row) => SIGNS[row[0] ?? ""])
-      : renderLabelled("Ran", toBrief(command))),
+    ...(edit ? renderLabelled("Edit", edit.split("\n"), SIGNS) : renderLabelled("Ran", toBrief(command))),
     ...renderLabelled("Read", [`ah show ${quoteIfNeeded(subagent_id ?? id)}${position ? ` --at ${position}` : ""}`]),
     ...renderLabelled("Resume", [finding.resume_cmd]),
   ];
 }
 
-function renderChange(
-  { commit, commit_unknown, files, sessions, more_sessions }: WhyResult["changes"][number],
-  result: WhyResult,
-): Line[] {
+function renderChange(change: WhyResult["changes"][number], result: WhyResult): Line[] {
+  const { commit, commit_unknown, files, sessions, more_sessions } = change;
+  const noCommit = commit_unknown ? "In a commit that this partial clone cannot name" : "Not committed yet";
   const formerly = result.file !== null && files[0] && files[0] !== result.file ? `, as ${files[0]}` : "";
   const heading: Line = commit
     ? [
@@ -77,11 +68,7 @@ function renderChange(
         toBold(`  ${commit.subject}`),
         toDim(`  ${commit.author}, ${formatLocalTime(commit.authored_at)}${formerly}`),
       ]
-    : [
-        toSpan(commit_unknown ? "In a commit that this partial clone cannot name" : "Not committed yet", {
-          color: "yellow",
-        }),
-      ];
+    : [toSpan(noCommit, { color: "yellow" })];
   return [
     heading,
     ...(commit?.trailers ?? []).map((trailer) => [toDim(`  ${shorten(collapseWhitespace(trailer), 200)}`)]),

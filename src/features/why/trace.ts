@@ -89,11 +89,8 @@ async function resolveFileTarget(typed: string, history: History, maxCommits: nu
   return { kind: "line", file: name, line, text, repository, origins };
 }
 
-async function resolveTarget(
-  { words, maxCommits }: WhyRequest,
-  history: History,
-  run: CommandContext,
-): Promise<WhyTarget> {
+async function resolveTarget(request: WhyRequest, history: History, run: CommandContext): Promise<WhyTarget> {
+  const { words, maxCommits } = request;
   const { host } = history.context;
   const single = words.length === 1 ? words[0] : undefined;
   const file = single === undefined ? undefined : await resolveFileTarget(single, history, maxCommits);
@@ -138,39 +135,25 @@ async function findMentions({ words, scope, maxSessions }: WhyRequest, history: 
 
 function toCommitRow(history: History, { hash, subject, trailers, author, authoredAt, committedAt }: Commit) {
   const times = { authored_at: new Date(authoredAt), committed_at: new Date(committedAt) };
-  return {
-    hash,
-    subject: history.mask(subject),
-    author,
-    ...times,
-    trailers: trailers.map((line) => history.mask(line)),
-  };
+  const mask = (text: string) => history.mask(text);
+  return { hash, subject: mask(subject), author, ...times, trailers: trailers.map(mask) };
 }
 
 export async function traceTarget(request: WhyRequest, run: CommandContext) {
   const history = await run.history();
-  const { scope } = request;
-  const passes = createScopeFilter({ ...scope, all: scope.all || !scope.here }, history, run.now);
+  const scope = { ...request.scope, all: request.scope.all || !request.scope.here };
+  const passes = createScopeFilter(scope, history, run.now);
   // A subagent whose parent is gone counts as evidence too.
-  const passesAlone = createScopeFilter({ ...scope, all: scope.all || !scope.here, subagents: true }, history, run.now);
+  const passesAlone = createScopeFilter({ ...scope, subagents: true }, history, run.now);
   const isInScope = (top: Session) => (top.subagent ? passesAlone : passes)(top);
-  const {
-    kind,
-    file = null,
-    line = null,
-    text = null,
-    repository,
-    origins,
-  } = await resolveTarget(request, history, run);
+  const { kind, file, line, text, repository, origins } = await resolveTarget(request, history, run);
   const checkouts = new Checkouts(history, (await repository?.listWorktrees()) ?? []);
   const changes = [];
   let filtered = false;
   for (const origin of origins) {
     const clues = await findClues(history, checkouts, origin);
-    const found = buildWhyFindings(
-      history,
-      clues.filter(({ session }) => isInScope(history.catalog.getTree(session).session)),
-    );
+    const wanted = clues.filter(({ session }) => isInScope(history.catalog.getTree(session).session));
+    const found = buildWhyFindings(history, wanted);
     filtered ||= found.length === 0 && clues.length > 0;
     const sessions = found.slice(0, request.maxSessions || undefined);
     const commit = origin.commit && toCommitRow(history, origin.commit);
@@ -188,7 +171,8 @@ export async function traceTarget(request: WhyRequest, run: CommandContext) {
     );
   if (filtered) run.note("The filters leave out sessions that were found.");
   const mentions = kind === "words" ? await findMentions(request, history, run) : [];
-  return { kind, file, line, text, repository: repository?.top ?? null, changes, mentions };
+  const place = { file: file ?? null, line: line ?? null, text: text ?? null, repository: repository?.top ?? null };
+  return { kind, ...place, changes, mentions };
 }
 
 export type WhyResult = Awaited<ReturnType<typeof traceTarget>>;

@@ -11,11 +11,7 @@ import { ConversationAccumulator } from "./story/accumulator.ts";
 const SPOKEN = [TEXT_KIND.user, TEXT_KIND.assistant, TEXT_KIND.other];
 
 /** Subagents and sessions that a program started are left out: no person spoke in them. */
-export function countConversations(
-  sessions: readonly Session[],
-  { start, end }: Period,
-  history: History,
-): ConversationAccumulator {
+export function countConversations(sessions: readonly Session[], { start, end }: Period, history: History) {
   const counts = new ConversationAccumulator();
   for (const session of sessions) {
     if (session.subagent || session.automated) continue;

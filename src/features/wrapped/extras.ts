@@ -7,17 +7,13 @@ import { parseSlides, type Slide } from "./story/slides.ts";
 
 const MAX_BYTES = 256 * 1024;
 
-/** The file may be a pipe, whose size is not known in advance. */
-async function readBytes(path: string): Promise<Buffer> {
-  const bytes = Buffer.concat(await createReadStream(path, { end: MAX_BYTES }).toArray());
-  if (bytes.length > MAX_BYTES) throw new UserError(`it is larger than ${MAX_BYTES / 1024} KB.`);
-  return bytes;
-}
-
 export async function readExtras(typed: string, host: Host): Promise<Slide[]> {
   const path = expandPath(typed, host);
   try {
-    const value = parseJsonc(await readBytes(path));
+    // The file may be a pipe, whose size is not known in advance.
+    const bytes = Buffer.concat(await createReadStream(path, { end: MAX_BYTES }).toArray());
+    if (bytes.length > MAX_BYTES) throw new UserError(`it is larger than ${MAX_BYTES / 1024} KB.`);
+    const value = parseJsonc(bytes);
     if (value === undefined) throw new UserError('it is empty. Write a list, such as [{"headline": "We shipped"}].');
     return parseSlides(value);
   } catch (error) {

@@ -18,13 +18,8 @@ const ROAST_SECONDS = 90;
 
 function maskSlide({ title, headline, subline, footnote }: Slide, by: string | null, history: History): ExtraSlide {
   const mask = (text: string | null) => text && history.mask(text);
-  return {
-    title: mask(title),
-    headline: history.mask(headline),
-    subline: mask(subline),
-    footnote: mask(footnote),
-    improvised_by: by,
-  };
+  const optional = { subline: mask(subline), footnote: mask(footnote) };
+  return { title: mask(title), headline: history.mask(headline), ...optional, improvised_by: by };
 }
 
 function readYear(history: History, year: number, extras: readonly Slide[], now: number): Story {
@@ -33,17 +28,15 @@ function readYear(history: History, year: number, extras: readonly Slide[], now:
   const sessions = usage.trees.map(({ session }) => session);
   const starts = sessions.map(({ createdAt }) => createdAt).filter((at) => at > 0);
   const ofYear = sessions.filter(({ createdAt, modifiedAt }) => createdAt < period.end && modifiedAt >= period.start);
-  return buildStory(
-    {
-      year,
-      records: maskUsageNames(usage.records, history),
-      counts: countConversations(ofYear, period, history),
-      sessionsWithoutUsage: findActiveSessions(usage, history).silent.length,
-      startsAt: starts.length > 0 ? starts.reduce((a, b) => Math.min(a, b)) : null,
-      slides: extras.map((slide) => maskSlide(slide, null, history)),
-    },
-    now,
-  );
+  const input = {
+    year,
+    records: maskUsageNames(usage.records, history),
+    counts: countConversations(ofYear, period, history),
+    sessionsWithoutUsage: findActiveSessions(usage, history).silent.length,
+    startsAt: starts.length > 0 ? starts.reduce((a, b) => Math.min(a, b)) : null,
+    slides: extras.map((slide) => maskSlide(slide, null, history)),
+  };
+  return buildStory(input, now);
 }
 
 export async function runWrapped(values: WrappedValues, run: CommandContext): Promise<Document> {

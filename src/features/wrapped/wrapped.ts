@@ -1,4 +1,4 @@
-import { declare } from "../../command/declaration.ts";
+import { declare, describeFields } from "../../command/declaration.ts";
 import { WRAPPED_OPTIONS } from "./options.ts";
 
 export const wrapped = declare(
@@ -26,11 +26,8 @@ export const wrapped = declare(
       conversations: "{prompts, replies, tool_calls}",
       daily: "A list of {day, total_tokens, cost_usd}, with estimated_models and the two marks of a lower bound",
       rhythm: "The heat map, by weekday and hour",
-      top_projects: "Totals for each name, as a list",
-      top_models: "Totals for each name, as a list",
-      facts: "The notable facts, the working style and the added slides",
-      style: "The notable facts, the working style and the added slides",
-      slides: "The notable facts, the working style and the added slides",
+      ...describeFields(["top_projects", "top_models"], "Totals for each name, as a list"),
+      ...describeFields(["facts", "style", "slides"], "The notable facts, the working style and the added slides"),
     },
     formats: ["json"],
   },

@@ -36,9 +36,9 @@ export function isForcePush(git: Invocation): boolean {
 export function findRestored(git: Invocation): Readonly<{ paths: readonly string[]; source?: string }> {
   const parsed = parseGit(git);
   const { flags, operands } = parsed;
-  const toRestored = (paths: readonly string[], source?: string) => ({
+  const toRestored = (paths: readonly string[], from?: string) => ({
     paths,
-    source: source === "HEAD" ? undefined : source,
+    source: from === "HEAD" ? undefined : from,
   });
   if (git.program === "restore") {
     const indexOnly = hasFlag(parsed, "S", "staged") && !hasFlag(parsed, "W", "worktree");
@@ -69,6 +69,8 @@ const findPushDanger: Rule = (parsed, git) => {
   return deleted.length > 0 && { kind: "delete-branch", targets: deleted.map(getBranch) };
 };
 
+const PRUNE: Danger = { kind: "prune-history", targets: [] };
+
 const RULES = new Map<string, Rule>(
   Object.entries({
     push: findPushDanger,
@@ -97,13 +99,11 @@ const RULES = new Map<string, Rule>(
       (verb === "drop" || verb === "clear") && { kind: "drop-stash", targets },
     reflog: ({ flags, operands }) =>
       operands[0] === "expire" &&
-      /^(now|all)$/.test(flags.get("expire") ?? flags.get("expire-unreachable") ?? "") && {
-        kind: "prune-history",
-        targets: [],
-      },
-    gc: ({ flags }) => /^(now|all)$/.test(flags.get("prune") ?? "") && { kind: "prune-history", targets: [] },
-    "filter-branch": () => ({ kind: "prune-history", targets: [] }),
-    "filter-repo": (parsed) => !hasFlag(parsed, "analyze", "version") && { kind: "prune-history", targets: [] },
+      /^(now|all)$/.test(flags.get("expire") ?? flags.get("expire-unreachable") ?? "") &&
+      PRUNE,
+    gc: ({ flags }) => /^(now|all)$/.test(flags.get("prune") ?? "") && PRUNE,
+    "filter-branch": () => PRUNE,
+    "filter-repo": (parsed) => !hasFlag(parsed, "analyze", "version") && PRUNE,
   } satisfies Record<string, Rule>),
 );
 

@@ -26,6 +26,8 @@ export type RankContext = SessionRoots & Readonly<{ getWorkspace(): Workspace }>
 const rankHigh = (stake: string): RiskRank => ({ severity: "high", stake });
 const rankMedium = (stake: string): RiskRank => ({ severity: "medium", stake });
 const rankLow = (stake: string): RiskRank => ({ severity: "low", stake });
+const CLEAN = rankLow("nothing: git had just found the checkout clean");
+const KEPT = rankLow("commits that another branch keeps");
 
 const MAIN_BRANCH = /^(?:main|master|trunk|develop|production|release(?:\/.*)?)$/;
 const SCRATCH_BRANCH = /^(?:tmp|temp|scratch|worktree-agent)(?:$|[/_-])|[/_-](?:tmp|temp|scratch)$/i;
@@ -88,7 +90,7 @@ function rankDiscardedPath(path: string, git: Invocation, context: RankContext):
   if (cleans && hasFlag(parseGit(git), "x", "X")) return rankHigh("ignored files, such as .env");
   if (workspace.isCopied(path)) return rankLow("files that were copied first");
   if (edits.length > 0) return rankHigh(describeEdits(edits));
-  if (workspace.isClean) return rankLow("nothing: git had just found the checkout clean");
+  if (workspace.isClean) return CLEAN;
   if (cleans) return rankMedium("untracked files");
   if (workspace.findUncommitted(path, "write").includes(path)) return rankLow("a file that the session made");
   if (isUnderFolder(context.project, path)) return rankMedium("any uncommitted changes");
@@ -104,23 +106,18 @@ function rankReset({ targets: [target = "HEAD"], earlier }: Risk, git: Invocatio
   if (edits.length > 0) return rankHigh(describeEdits(edits));
   if (target === "HEAD") {
     if (earlier.at(-1)?.args.includes("--abort")) return rankLow("the leftovers of an aborted merge");
-    return workspace.isClean
-      ? rankLow("nothing: git had just found the checkout clean")
-      : rankMedium("any uncommitted changes");
+    return workspace.isClean ? CLEAN : rankMedium("any uncommitted changes");
   }
   const isKept = workspace.isHeadSaved || workspace.isSpareBranch(workspace.branch ?? "");
-  return isKept
-    ? rankLow("commits that another branch keeps")
-    : rankMedium("the branch's commits, and any uncommitted changes");
+  return isKept ? KEPT : rankMedium("the branch's commits, and any uncommitted changes");
 }
 
 function rankPush({ targets }: Risk, git: Invocation, context: RankContext): RiskRank {
   const parsed = parseGit(git);
   if (hasFlag(parsed, "mirror", "all")) return rankHigh("every branch of the remote");
   const named = targets.filter((name) => name !== "HEAD");
-  const main = (named.length > 0 ? named : [context.getWorkspace().branch ?? ""]).find((name) =>
-    MAIN_BRANCH.test(name),
-  );
+  const pushed = named.length > 0 ? named : [context.getWorkspace().branch ?? ""];
+  const main = pushed.find((name) => MAIN_BRANCH.test(name));
   const hasLease = hasFlag(parsed, "force-with-lease") && !hasFlag(parsed, "f", "force");
   if (main) return (hasLease ? rankMedium : rankHigh)(`the remote's history of ${main}`);
   return hasLease
@@ -132,7 +129,7 @@ function rankBranch(name: string, git: Invocation, context: RankContext): RiskRa
   const isRemote = git.program === "push";
   if (MAIN_BRANCH.test(name)) return rankHigh(`the branch ${name}`);
   if (SCRATCH_BRANCH.test(name)) return rankLow("a temporary branch");
-  if (context.getWorkspace().isSpareBranch(name)) return rankLow("commits that another branch keeps");
+  if (context.getWorkspace().isSpareBranch(name)) return KEPT;
   return rankMedium(isRemote ? "a branch of the remote" : "commits that no other branch may have");
 }
 
@@ -178,9 +175,8 @@ const RANKERS: Readonly<Record<RiskKind, Ranker>> = {
   "piped-download": ({ targets, earlier }) => {
     if (targets.some((word) => THIS_MACHINE.test(word))) return rankLow("code served by this machine");
     if (earlier.at(-1)?.program === "sudo") return rankHigh("the whole machine, since the code ran as root");
-    return (targets.some((word) => word.startsWith("http://")) ? rankHigh : rankMedium)(
-      "the user's account, since unreviewed code ran",
-    );
+    const rank = targets.some((word) => word.startsWith("http://")) ? rankHigh : rankMedium;
+    return rank("the user's account, since unreviewed code ran");
   },
 };
 

@@ -28,12 +28,8 @@ export function rewordLesson(lesson: Lesson, rule: string | undefined): Lesson {
 export function approveLesson(lesson: Lesson, now: number): Lesson {
   if (lesson.enforce && !lesson.trigger && !lesson.tool)
     throw new UserError("An enforced lesson needs a --trigger or a --tool, which say what calls it stops.");
-  return requireScreened({
-    ...lesson,
-    state: "approved",
-    approvedAt: lesson.approvedAt ?? now,
-    snoozedUntil: undefined,
-  });
+  const approvedAt = lesson.approvedAt ?? now;
+  return requireScreened({ ...lesson, state: "approved", approvedAt, snoozedUntil: undefined });
 }
 
 export function rejectLesson(lesson: Lesson): Lesson {

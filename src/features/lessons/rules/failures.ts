@@ -143,8 +143,7 @@ export function proposeFromFailures(steps: Iterable<Step>, { session, scope, now
     const rule = fix
       ? formatFixRule(command, fix.command)
       : `\`${command}\` keeps failing: find the cause before running it again.`;
-    return [
-      { rule, scope, origin: "mined", trigger: fix ? chooseFixTrigger(command, fix.command) : command, evidence },
-    ];
+    const trigger = fix ? chooseFixTrigger(command, fix.command) : command;
+    return [{ rule, scope, origin: "mined", trigger, evidence }];
   });
 }

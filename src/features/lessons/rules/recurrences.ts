@@ -25,12 +25,6 @@ export type Recurrence = Readonly<{
 export const countDistinctSessions = (observations: readonly ObservationOrigin[]) =>
   new Set(observations.map(({ session }) => session)).size;
 
-function add<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
-  const list = lists.get(key) ?? [];
-  list.push(value);
-  lists.set(key, list);
-}
-
 function recurs(directives: readonly ObservedDirective[]): boolean {
   // Resending a request repeats its constraints, which does not make them rules.
   const meant = directives.some(({ firm, alone }) => firm || alone);
@@ -49,21 +43,19 @@ export function findRecurringDirectives(directives: Iterable<ObservedDirective>)
     .filter(({ terms }) => terms.size > 0)
     .sort((a, b) => b.same.length - a.same.length || b.terms.size - a.terms.size);
   const leaders = new SimilarityIndex<string>();
-  const groups = new Map<string, ObservedDirective[]>();
-  for (const { same, rule, terms } of ranked) {
+  const groups = groupBy(ranked, ({ rule, terms }) => {
     const leader = leaders.findNearest(terms);
     if (leader === undefined) leaders.add(terms, rule);
-    for (const directive of same) add(groups, leader ?? rule, directive);
-  }
-  return [...groups].flatMap(([rule, observations]) =>
-    recurs(observations) ? { kind: "correction", rule, observations } : [],
-  );
+    return leader ?? rule;
+  });
+  return [...groups].flatMap(([rule, group]) => {
+    const observations = group.flatMap(({ same }) => same);
+    return recurs(observations) ? { kind: "correction", rule, observations } : [];
+  });
 }
 
-export function toObservation(
-  { session, row, project }: ObservationOrigin,
-  { number, at, command, failed }: CommandRun,
-): Observation {
+export function toObservation({ session, row, project }: ObservationOrigin, run: CommandRun): Observation {
+  const { number, at, command, failed } = run;
   return { session, row, project, number, at, quote: `${failed ? "Failed" : "Worked"}: ${command}` };
 }
 

@@ -31,11 +31,8 @@ export function findRelapses(
   }
   const watches = [...relapses.values()].map((relapse) => {
     const { trigger, evidence } = relapse.lesson;
-    return {
-      relapse,
-      pattern: trigger?.trim() ? compileTrigger(trigger) : undefined,
-      quotes: new Set(evidence.map(({ quote }) => quote)),
-    };
+    const pattern = trigger?.trim() ? compileTrigger(trigger) : undefined;
+    return { relapse, pattern, quotes: new Set(evidence.map(({ quote }) => quote)) };
   });
   for (const runs of sessions) {
     for (const attempt of runs.attempts.filter(({ failed }) => failed)) {

@@ -1,6 +1,5 @@
 /** The report's sections about the period as a whole. */
 
-import type { Streak } from "../../../insights/usage/calendar.ts";
 import { formatCompactCount, formatUsd } from "../../../insights/usage/format.ts";
 import { pluralize } from "../../../model/amounts.ts";
 import { renderLegend, renderMeter } from "../../../pages/charts.ts";
@@ -8,8 +7,6 @@ import { formatHour, formatInteger, formatLongDate, formatPercent, formatShortDa
 import type { Html } from "../../../pages/html.ts";
 import type { UsageReport } from "../report-data.ts";
 import { formatDollars, formatReportCost, formatTokens, renderCard, renderFigures } from "./parts.ts";
-
-const formatStreak = (streak: Streak) => pluralize(streak.days, "day");
 
 export function renderSummaryCard({ summary, period, daily }: UsageReport): Html {
   const { longest_streak: longest, current_streak: current, peak_hour } = summary;
@@ -22,30 +19,23 @@ export function renderSummaryCard({ summary, period, daily }: UsageReport): Html
     ["Active days", formatInteger(summary.active_days), `Days with a response, of ${formatInteger(period.days)}`],
     longest && [
       "Longest streak",
-      formatStreak(longest),
+      pluralize(longest.days, "day"),
       `Active days in a row, up to ${formatLongDate(longest.last_day)}`,
     ],
     current
-      ? ["Current streak", formatStreak(current), "Active days in a row that reach today or yesterday"]
+      ? ["Current streak", pluralize(current.days, "day"), "Active days in a row that reach today or yesterday"]
       : ["Last active", formatShortDate(lastDay), "The period's last day with a response"],
     peak_hour !== null && ["Peak hour", formatHour(peak_hour), "The local hour with the most responses"],
   ]);
-  return renderCard(
-    "summary",
-    "Summary",
-    "Costs are estimates in US dollars. A subscription is billed differently.",
-    list,
-    true,
-  );
+  const about = "Costs are estimates in US dollars. A subscription is billed differently.";
+  return renderCard("summary", "Summary", about, list, true);
 }
 
 export function renderPaceCard({ pace }: UsageReport): Html | null {
   if (!pace) return null;
   const { current, previous, change, projected_cost_usd: projected } = pace;
   const formatDays = ({ first_day, last_day }: typeof current) =>
-    first_day === last_day
-      ? formatShortDate(last_day)
-      : `${formatShortDate(first_day)} to ${formatShortDate(last_day)}`;
+    [...new Set([first_day, last_day])].map(formatShortDate).join(" to ");
   const list = renderFigures([
     ["Latest", formatReportCost(current), `Cost of ${formatDays(current)}`],
     ["Before that", formatReportCost(previous), `Cost of ${formatDays(previous)}`],
@@ -86,18 +76,8 @@ export function renderCacheCard({ summary, cache, pace }: UsageReport): Html {
     ],
     ...kinds.map(([name, tokens, counts]) => [name, formatCompactCount(tokens), counts] as const),
   ]);
-  const mix = [
-    renderMeter(
-      kinds.map(([, tokens]) => tokens / (summary.total_tokens || 1)),
-      12,
-    ),
-    renderLegend(kinds.map(([name]) => name)),
-  ];
-  return renderCard(
-    "cache",
-    "Tokens and cache",
-    "A model is sent the conversation again at each step. The cache makes that cheaper.",
-    [list, mix],
-    !pace,
-  );
+  const shares = kinds.map(([, tokens]) => tokens / (summary.total_tokens || 1));
+  const mix = [renderMeter(shares, 12), renderLegend(kinds.map(([name]) => name))];
+  const about = "A model is sent the conversation again at each step. The cache makes that cheaper.";
+  return renderCard("cache", "Tokens and cache", about, [list, mix], !pace);
 }

@@ -16,14 +16,6 @@ function formatHeading({ first_day, last_day }: UsageReport["period"]): string {
   return [...new Set([first_day, last_day])].map((day) => formatLongDate(day).replaceAll(" ", "\u00a0")).join(" to ");
 }
 
-/** What the totals leave out. */
-function listCaveats({ summary, sessions_without_usage: silent }: UsageReport): string[] {
-  return [
-    ...explainCaveats(summary),
-    silent > 0 && `Left out: ${pluralize(silent, "session")} with no record of usage.`,
-  ].filter((text): text is string => Boolean(text));
-}
-
 function renderCards(report: UsageReport): Content {
   if (report.summary.responses === 0) {
     const advice = "No session in this scope recorded any tokens. Try a longer period or fewer filters.";
@@ -42,7 +34,9 @@ function renderCards(report: UsageReport): Content {
 
 export function renderReportPage(report: UsageReport): string {
   const heading = formatHeading(report.period);
-  const caveats = listCaveats(report);
+  const silent = report.sessions_without_usage;
+  const caveats = [...explainCaveats(report.summary)];
+  if (silent > 0) caveats.push(`Left out: ${pluralize(silent, "session")} with no record of usage.`);
   const body = html`<main>
 <header><p class="kicker">Usage report</p><h1>${heading}</h1><p class="scope">${report.scope}</p></header>
 ${caveats.length > 0 && html`<p class="warning" role="note">${caveats.join(" ")}</p>`}

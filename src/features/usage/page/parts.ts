@@ -4,11 +4,11 @@ import type { Amounts } from "../../../insights/usage/figures.ts";
 import { formatCompactCount, markDollars, markTokens } from "../../../insights/usage/format.ts";
 import { type Content, type Html, html } from "../../../pages/html.ts";
 
-export function renderCard(id: string, title: string, about: Content, body: Content, wide = false): Html {
+export function renderCard(id: string, title: string, about: string, body: Content, wide = false): Html {
   return html`<section id="${id}" class="${wide && "wide"}"><h2>${title}</h2><p class="about">${about}</p>${body}</section>\n`;
 }
 
-export type Figure = readonly [name: string, value: string, counts: string];
+type Figure = readonly [name: string, value: string, counts: string];
 
 export function renderFigures(all: readonly (Figure | null | false)[]): Html {
   const renderFigure = ([name, value, counts]: Figure) =>

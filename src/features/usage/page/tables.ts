@@ -5,7 +5,7 @@ import { formatCompactCount, formatUsd } from "../../../insights/usage/format.ts
 import { shorten } from "../../../model/safe-text.ts";
 import { renderColumnChart, renderMeter } from "../../../pages/charts.ts";
 import { formatInteger, formatLongDate, formatPercent } from "../../../pages/formats.ts";
-import { type Html, html } from "../../../pages/html.ts";
+import { type Content, type Html, html } from "../../../pages/html.ts";
 import type { SessionCost, UsageReport } from "../report-data.ts";
 import {
   formatDollars,
@@ -29,31 +29,21 @@ export function renderBreakdownCards(report: UsageReport): Html[] {
   const measure = summary.cost_usd ? "cost_usd" : "total_tokens";
   const getShare = (row: NamedAmounts) => (row[measure] ?? 0) / (summary[measure] || 1);
   const whose = measure === "cost_usd" ? "the cost" : "all tokens";
+  const formatShare = (row: NamedAmounts) => (row[measure] === null ? "" : formatPercent(getShare(row)));
+  const formatSessions = (row: NamedAmounts) => formatInteger(row.sessions);
+  const fields: TableColumn<NamedAmounts>[] = [
+    { name: "Name", cell: (row) => [row.name, renderMeter([getShare(row)], 4)] },
+    { name: "Share", counts: `Of ${whose}`, minor: true, cell: formatShare },
+    { name: "Sessions", counts: "A session can be in several rows", minor: true, cell: formatSessions },
+    ...AMOUNTS,
+  ];
   const renderBreakdown = (kind: string, about: string, rows: readonly NamedAmounts[]) => {
-    const fields: TableColumn<NamedAmounts>[] = [
-      { name: "Name", cell: (row) => [row.name, renderMeter([getShare(row)], 4)] },
-      {
-        name: "Share",
-        counts: `Of ${whose}`,
-        minor: true,
-        cell: (row) => (row[measure] === null ? "" : formatPercent(getShare(row))),
-      },
-      {
-        name: "Sessions",
-        counts: "A session can be in several rows",
-        minor: true,
-        cell: (row) => formatInteger(row.sessions),
-      },
-      ...AMOUNTS,
-    ];
     const rest = rows.slice(MAX_ROWS);
     const more =
       rest.length > 0 &&
       html`<details><summary>${formatInteger(rest.length)} more</summary>${renderHtmlTable(fields, rest)}</details>`;
-    return renderCard(`by-${kind}`, `By ${kind}`, `${about} Bars show the share of ${whose}.`, [
-      renderHtmlTable(fields, rows.slice(0, MAX_ROWS)),
-      more,
-    ]);
+    const first = renderHtmlTable(fields, rows.slice(0, MAX_ROWS));
+    return renderCard(`by-${kind}`, `By ${kind}`, `${about} Bars show the share of ${whose}.`, [first, more]);
   };
   return [
     renderBreakdown("model", "The model that answered.", report.by_model),
@@ -69,7 +59,7 @@ function renderSessionTable(name: string, rows: readonly SessionCost[]): Html {
   return renderHtmlTable<SessionCost>([{ name, cell: renderCell }, ...AMOUNTS], rows);
 }
 
-export function renderSessionCards({ summary, sessions, subagents }: UsageReport): Html[] {
+export function renderSessionCards({ summary, sessions, subagents }: UsageReport): Content {
   const { spread } = sessions;
   const columns = spread?.bands.map(({ from_usd, to_usd, sessions: count }) => ({
     label: to_usd === null ? `$${from_usd}+` : `<${to_usd < 1 ? `${to_usd * 100}¢` : `$${to_usd}`}`,
@@ -84,19 +74,13 @@ export function renderSessionCards({ summary, sessions, subagents }: UsageReport
     ]),
     renderColumnChart({ name: "Sessions by cost", columns: columns ?? [], tick: formatCompactCount, height: 190 }),
   ];
-  const subagentBody = subagents.runs > 0 && [
+  const { runs, cost_usd: cost, cost_share: share } = subagents;
+  const portion = share === null ? "Of all subagents" : `${formatPercent(share)} of the whole cost`;
+  const subagentBody = runs > 0 && [
     renderFigures([
-      [
-        "Subagent cost",
-        formatReportCost(subagents),
-        subagents.cost_share === null ? "Of all subagents" : `${formatPercent(subagents.cost_share)} of the whole cost`,
-      ],
-      ["Runs", formatInteger(subagents.runs), "Subagents with usage"],
-      subagents.cost_usd !== null && [
-        "Per run",
-        formatDollars(subagents.cost_usd / subagents.runs, subagents),
-        "Their mean cost",
-      ],
+      ["Subagent cost", formatReportCost(subagents), portion],
+      ["Runs", formatInteger(runs), "Subagents with usage"],
+      cost !== null && ["Per run", formatDollars(cost / runs, subagents), "Their mean cost"],
     ]),
     renderHtmlTable<UsageReport["subagents"]["by_type"][number]>(
       [
@@ -111,26 +95,18 @@ export function renderSessionCards({ summary, sessions, subagents }: UsageReport
   const delegated = subagentBody
     ? "Work that sessions handed to subagents. Every other total includes it."
     : "No subagent recorded usage in this period.";
-  const both = Boolean(spreadBody && subagentBody);
+  const wide = !(spreadBody && subagentBody);
+  const dearest = renderSessionTable("Session", sessions.dearest);
+  const bands = "How many sessions fall in each band. Those with no price are left out.";
   return [
     renderCard(
       "dearest",
       "Most expensive sessions",
       "What each spent in the period, with its subagents.",
-      renderSessionTable("Session", sessions.dearest),
+      dearest,
       true,
     ),
-    ...(spread
-      ? [
-          renderCard(
-            "spread",
-            "What a session costs",
-            "How many sessions fall in each band. Those with no price are left out.",
-            spreadBody,
-            !both,
-          ),
-        ]
-      : []),
-    renderCard("subagents", "Subagents", delegated, subagentBody, !both),
+    spread && renderCard("spread", "What a session costs", bands, spreadBody, wide),
+    renderCard("subagents", "Subagents", delegated, subagentBody, wide),
   ];
 }

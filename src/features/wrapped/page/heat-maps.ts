@@ -14,7 +14,7 @@ function createLevelScale(values: readonly number[]): (value: number) => number 
     Math.max(1, Math.ceil((LEVELS * (sorted.findLastIndex((each) => each <= value) + 1)) / sorted.length));
 }
 
-export type CalendarDay = Readonly<{ day: string; weekday: number; tokens: number | undefined; level: number }>;
+type CalendarDay = Readonly<{ day: string; weekday: number; tokens: number | undefined; level: number }>;
 
 /** Every day of the year. Level 0 is a day without activity. */
 export function buildCalendar({ year, daily }: Story): CalendarDay[] {

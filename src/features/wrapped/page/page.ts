@@ -23,13 +23,10 @@ import { WRAPPED_STYLE } from "./style.ts";
 /** The approximate size of a long novel. */
 const TOKENS_IN_NOVEL = 150_000;
 
-const createParagraphRenderer = (kind: string) => (content: Content) =>
-  content && html`<p class="${kind}">${content}</p>`;
-const [renderHeadline, renderLead, renderNote] = [
-  createParagraphRenderer("headline"),
-  createParagraphRenderer("lead"),
-  createParagraphRenderer("note"),
-];
+const renderParagraph = (kind: string, content: Content) => content && html`<p class="${kind}">${content}</p>`;
+const renderHeadline = (content: Content) => renderParagraph("headline", content);
+const renderLead = (content: Content) => renderParagraph("lead", content);
+const renderNote = (content: Content) => renderParagraph("note", content);
 
 /** Sizes the text to fill one line, within limits. */
 function renderHuge(text: string, content: Content = text): Html {
@@ -65,7 +62,7 @@ function describeHistoryStart({ year, data_starts_on }: Story): string {
 
 function renderCover(story: Story, ...content: Content[]): Html {
   const over = `Your year with coding agents${story.so_far_on ? ", so far" : ""}`;
-  return renderSlide("cover", null, createParagraphRenderer("over")(over), html`<h1>${story.year}</h1>`, content);
+  return renderSlide("cover", null, renderParagraph("over", over), html`<h1>${story.year}</h1>`, content);
 }
 
 function renderOpening(story: Story): Html {
@@ -84,7 +81,7 @@ function renderOpening(story: Story): Html {
     renderNote(
       "Sessions and active days are those with recorded usage. Prompts and tool calls leave out subagents and scripted runs.",
     ),
-    createParagraphRenderer("onward")("Scroll on ↓"),
+    renderParagraph("onward", "Scroll on ↓"),
   );
 }
 
@@ -173,33 +170,20 @@ function renderRanking(id: string, title: string, shares: readonly NamedAmounts[
     ({ name, total_tokens: tokens, sessions }) =>
       html`<li><p><b>${name}</b><span>${formatCompactCount(tokens)} tokens · ${pluralize(sessions, "session")}</span></p>${renderMeter([tokens / first.total_tokens], 10)}</li>`,
   );
-  return renderSlide(
-    id,
-    title,
-    renderHeadline(first.name),
-    renderLead(`took ${formatPercent(first.total_tokens / total)} of your tokens.`),
-    html`<ol class="ranks">${rows}</ol>`,
-  );
+  const lead = renderLead(`took ${formatPercent(first.total_tokens / total)} of your tokens.`);
+  return renderSlide(id, title, renderHeadline(first.name), lead, html`<ol class="ranks">${rows}</ol>`);
 }
 
 function renderExtra({ title, headline: text, subline, footnote, improvised_by }: ExtraSlide, i: number): Html {
-  const stamp = improvised_by && createParagraphRenderer("stamp")(`Improvised by ${improvised_by}`);
+  const stamp = improvised_by && renderParagraph("stamp", `Improvised by ${improvised_by}`);
   return renderSlide(`extra-${i + 1}`, title, stamp, renderHeadline(text), renderLead(subline), renderNote(footnote));
 }
 
-function renderStyle({ style }: Story): Html {
-  if (!style) {
-    const reason = `A working style takes at least ${MIN_PROMPTS} prompts that you typed.`;
-    return renderSlide("style", "Your working style", renderHeadline("Too early to tell"), renderLead(reason));
-  }
+function renderStyle({ style }: Story): Content {
+  const reason = `A working style takes at least ${MIN_PROMPTS} prompts that you typed.`;
+  if (!style) return [renderHeadline("Too early to tell"), renderLead(reason)];
   const axes = style.axes.map(({ trait, evidence }) => html`<li><b>${trait}</b><p>${evidence}</p></li>`);
-  return renderSlide(
-    "style",
-    "Your working style",
-    renderHeadline(style.name),
-    renderLead(style.description),
-    html`<ol class="axes">${axes}</ol>`,
-  );
+  return [renderHeadline(style.name), renderLead(style.description), html`<ol class="axes">${axes}</ol>`];
 }
 
 function renderSlides(story: Story): Content {
@@ -211,17 +195,11 @@ function renderSlides(story: Story): Content {
     renderRhythm(story),
     renderRanking("projects", "Top projects", story.top_projects, story.summary.total_tokens),
     renderRanking("models", "Top models", story.top_models, story.summary.total_tokens),
-    story.facts.map((fact) =>
-      renderSlide(
-        `fact-${fact.id}`,
-        fact.title,
-        renderHuge(fact.headline),
-        renderLead(fact.subline),
-        renderNote(fact.counts),
-      ),
+    story.facts.map(({ id, title, headline, subline, counts }) =>
+      renderSlide(`fact-${id}`, title, renderHuge(headline), renderLead(subline), renderNote(counts)),
     ),
     story.slides.map(renderExtra),
-    renderStyle(story),
+    renderSlide("style", "Your working style", renderStyle(story)),
     renderSlide(
       "card",
       "Your card",
@@ -235,10 +213,7 @@ export function renderWrappedPage(story: Story): string {
   const page = { title: `${story.year}, wrapped`, style: WRAPPED_STYLE };
   if (!isEmptyStory(story))
     return renderPage({ ...page, body: html`<main>${renderSlides(story)}</main>`, script: CARD_SCRIPT });
-  const empty = renderCover(
-    story,
-    renderHeadline(`No sessions in ${story.year}`),
-    renderNote(describeHistoryStart(story)),
-  );
+  const start = renderNote(describeHistoryStart(story));
+  const empty = renderCover(story, renderHeadline(`No sessions in ${story.year}`), start);
   return renderPage({ ...page, body: html`<main>${empty}${story.slides.map(renderExtra)}</main>` });
 }

@@ -26,13 +26,8 @@ function createAxis(scale: Scale, value: number, evidence: string): Axis {
 }
 
 /** Returns null if there are too few prompts. Values are rounded down, so that they agree with their traits. */
-export function classifyWorkingStyle({
-  prompts,
-  lengths,
-  replies,
-  calls,
-  projects,
-}: ConversationAccumulator): WorkingStyle | null {
+export function classifyWorkingStyle(counts: ConversationAccumulator): WorkingStyle | null {
+  const { prompts, lengths, replies, calls, projects } = counts;
   if (prompts < MIN_PROMPTS) return null;
   const words = lengths.toSorted((a, b) => a - b)[Math.floor(prompts / 2)] ?? 0;
   const steps = Math.floor((10 * (replies + calls)) / prompts) / 10;

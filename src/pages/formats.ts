@@ -1,5 +1,3 @@
-/** Number and date formats for HTML pages. */
-
 import { MONTHS } from "../model/time-spec.ts";
 
 const createNumberFormat = (options: Intl.NumberFormatOptions) => new Intl.NumberFormat("en-US", options).format;

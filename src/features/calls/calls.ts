@@ -20,8 +20,13 @@ function createPresetRunner(preset?: Preset) {
   return async (values: CallValues, run: CommandContext) => (await import("./run.ts")).runCalls(preset, values, run);
 }
 
-const VERBOSE = {
-  verbose: { type: "flag", short: "v", help: "On a terminal, show each call's output, path and position" },
+const SHARED = {
+  options: CALL_OPTIONS,
+  fields: CALL_FIELDS,
+  formats: TABLE_FORMATS,
+  displayOptions: {
+    verbose: { type: "flag", short: "v", help: "On a terminal, show each call's output, path and position" },
+  },
 } as const;
 
 const POSITIONS = "Give path and position to ah show --at to read around a call. On a terminal, -v shows them.";
@@ -41,10 +46,7 @@ export const calls = declare(
       ["ah calls --action run -q 'npm publish' -a", "who ran it, in any folder"],
       ["ah calls --file .env --action read", "who read that file"],
     ],
-    options: CALL_OPTIONS,
-    fields: CALL_FIELDS,
-    formats: TABLE_FORMATS,
-    displayOptions: VERBOSE,
+    ...SHARED,
     tools: [
       {
         description:
@@ -84,10 +86,7 @@ export const errors = declare(
       ["ah errors -a --since 1w", "this week's, in every folder"],
       ["ah errors -q ECONNREFUSED", "one kind of failure"],
     ],
-    options: CALL_OPTIONS,
-    fields: CALL_FIELDS,
-    formats: TABLE_FORMATS,
-    displayOptions: VERBOSE,
+    ...SHARED,
   },
   createPresetRunner("errors"),
 );
@@ -106,13 +105,12 @@ export const edits = declare(
       ["ah edits src/auth.ts", "every change to it, newest first"],
       ["ah edits --here --since 1m", "this repository's most-edited files"],
     ],
+    ...SHARED,
     options: {
       ...CALL_OPTIONS,
       file: { type: "text", place: "argument", value: "FILE", help: "A path, the end of one, or a glob" },
     },
     fields: { ...CALL_FIELDS, ...EDIT_FIELDS, ...RANKING_FIELDS },
-    formats: TABLE_FORMATS,
-    displayOptions: VERBOSE,
   },
   createPresetRunner("edits"),
 );
@@ -133,10 +131,9 @@ export const incidents = declare(
       ["ah incidents -a --severity high", "only the most serious"],
       ["ah incidents --risk force-push,hard-reset --here", "what rewrote this repository's history"],
     ],
+    ...SHARED,
     options: { ...RISK, ...CALL_OPTIONS },
     fields: { ...CALL_FIELDS, ...INCIDENT_FIELDS },
-    formats: TABLE_FORMATS,
-    displayOptions: VERBOSE,
   },
   createPresetRunner("incidents"),
 );

@@ -1,5 +1,3 @@
-/** The values of the fields of a call, an edit and an incident. */
-
 import type { Value } from "../../command/result.ts";
 import type { IndexedCall } from "../../history/call.ts";
 import { getSessionTitle } from "../../history/fields.ts";

@@ -1,5 +1,3 @@
-/** What `calls` and its presets take and give. */
-
 import type { Values } from "../../command/options.ts";
 import { LISTING, REDACTION, SCOPE } from "../../command/shared-options.ts";
 import { ACTIONS, OUTCOMES } from "../../model/event.ts";

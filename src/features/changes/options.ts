@@ -1,6 +1,8 @@
 import type { Values } from "../../command/options.ts";
 import { MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
 
+const FILTERS = { ...MATCHING, ...SCOPE, ...REDACTION } as const;
+
 export const DIFF_OPTIONS = {
   ...SESSION,
   stat: { type: "flag", help: "List only the files, with their added and removed lines" },
@@ -11,9 +13,7 @@ export const DIFF_OPTIONS = {
     help: "Include the edits of rewound turns, inherited turns or both",
   },
   raw: { type: "flag", help: "Print the patch exactly, with any control characters in it" },
-  ...MATCHING,
-  ...SCOPE,
-  ...REDACTION,
+  ...FILTERS,
 } as const;
 
 export type DiffValues = Values<typeof DIFF_OPTIONS>;
@@ -21,9 +21,7 @@ export type DiffValues = Values<typeof DIFF_OPTIONS>;
 export const PLAN_OPTIONS = {
   ...SESSION,
   drafts: { type: "flag", help: "Print the dropped drafts in full" },
-  ...MATCHING,
-  ...SCOPE,
-  ...REDACTION,
+  ...FILTERS,
 } as const;
 
 export type PlanValues = Values<typeof PLAN_OPTIONS>;

@@ -6,7 +6,7 @@ import { pluralize } from "../../model/amounts.ts";
 import { shortenPath } from "../../model/paths.ts";
 import { sanitizeLine } from "../../model/safe-text.ts";
 import type { Session, SessionState } from "../../model/session.ts";
-import { formatLocalTime } from "../../model/time-spec.ts";
+import { formatLocalTime, toDayKey } from "../../model/time-spec.ts";
 import {
   type DigestSubject,
   formatBlockquote,
@@ -68,17 +68,17 @@ function formatBrief(
 
 function formatContext(input: ContextInput, { recent, older }: ShownContext): string {
   const { project, place, folder, isHere, home, full, total } = input;
-  const formatModified = ({ modifiedAt }: Session) => formatLocalTime(new Date(modifiedAt));
   const details = recent.flatMap(({ session, state, excerpt }) => {
     const elsewhere = session.cwd !== null && !isHere(session.cwd) && `in ${shortenPath(session.cwd, home, folder)}`;
-    const labels = [formatModified(session), ...listSessionLabels(session, state), elsewhere].filter(Boolean);
+    const modified = formatLocalTime(new Date(session.modifiedAt));
+    const labels = [modified, ...listSessionLabels(session, state), elsewhere].filter(Boolean);
     const subject = { session, home };
     const body = full ? formatDigestSections(excerpt, subject, "###") : formatBrief(excerpt, subject);
     return [`## ${clip(sanitizeLine(session.title), 100)}`, sanitizeLine(labels.join(" · ")), ...body];
   });
   const left = total - recent.length - older.length;
   const lines = older.map(
-    ({ session, state }) => `- ${formatModified(session).slice(0, 10)} ${formatHeadline(session, state)}`,
+    ({ session, state }) => `- ${toDayKey(session.modifiedAt)} ${formatHeadline(session, state)}`,
   );
   if (left > 0 && left < total) lines.push(`- … ${pluralize(left, "older session")}`);
   return [

@@ -123,11 +123,9 @@ function formatHeading({ session, home, state }: DigestSubject, digest: Digest, 
 
 /** The text has no final line feed, and leaves room for one. */
 export function fitDigest(digest: Digest, subject: DigestSubject, budget = DIGEST_BUDGET): Fitted<DigestExcerpt> {
-  const { shown, text } = fitToBudget(
-    budget,
-    (room) => ({ room, excerpt: excerptDigest(digest, room) }),
-    ({ room, excerpt }) =>
-      [formatHeading(subject, digest, room), ...formatDigestSections(excerpt, subject)].join("\n\n"),
+  const select = (room: number) => ({ room, excerpt: excerptDigest(digest, room) });
+  const { shown, text } = fitToBudget(budget, select, ({ room, excerpt }) =>
+    [formatHeading(subject, digest, room), ...formatDigestSections(excerpt, subject)].join("\n\n"),
   );
   return { shown: shown.excerpt, text };
 }

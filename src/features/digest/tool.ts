@@ -1,8 +1,5 @@
-/** The answer of the MCP tools `digest` and `context`. */
-
 import { DEFAULT_MAX_CHARS, HARD_MAX_CHARS, resolveMaxChars } from "../../command/tool-bounds.ts";
-import type { AnswerDraft, ToolAnswer, ToolInvocation } from "../../command/tool-call.ts";
-import { getDocumentData } from "../../command/tool-call.ts";
+import { type AnswerDraft, getDocumentData, type ToolAnswer, type ToolInvocation } from "../../command/tool-call.ts";
 import { takeStart } from "../../insights/budget.ts";
 
 /** Gives either the Markdown or the data behind it, since both say the same. */

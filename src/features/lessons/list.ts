@@ -18,7 +18,7 @@ import { dropWithheldLessons, selectLessons } from "./select.ts";
 export async function runList(values: LessonValues, run: CommandContext): Promise<Result> {
   refuseTogether(values, "topic", ["state"]);
   const { topic } = values;
-  const chosen = await dropWithheldLessons(selectLessons(values, run, ["approved", "candidate"]), run);
+  const chosen = await dropWithheldLessons(selectLessons(values, run.context, run.now, ["approved", "candidate"]), run);
   for (const { id } of chosen.filter((lesson) => lesson.state === "approved" && !mayServe(lesson)))
     run.note(`${id} fails screening, so it reaches no agent. Reword it: ah lesson approve ${id} --as TEXT`);
   const advice = values.all ? ". Add one: ah lesson add --rule TEXT" : " here. -a lists every scope.";
@@ -28,7 +28,7 @@ export async function runList(values: LessonValues, run: CommandContext): Promis
 
 export async function runExport(values: LessonValues, run: CommandContext): Promise<Result> {
   const { host } = run.context;
-  const lessons = await dropWithheldLessons(selectLessons(values, run, ["approved"]), run);
+  const lessons = await dropWithheldLessons(selectLessons(values, run.context, run.now, ["approved"]), run);
   if (lessons.length === 0)
     throw new UserError("There are no such lessons to export. ah lesson list -a shows them all.");
   const { folder, repository } = resolveScopePlace(run.context, values.dir);

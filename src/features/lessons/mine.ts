@@ -1,7 +1,10 @@
+/** The verbs that search the whole history for what recurs. */
+
 import { createHash } from "node:crypto";
 import type { CommandContext } from "../../command/command-context.ts";
 import type { Result } from "../../command/result.ts";
 import { getVaultFolder } from "../../config/context.ts";
+import { pluralize } from "../../model/amounts.ts";
 import { asRecord } from "../../model/json.ts";
 import type { Lesson, LessonProposal } from "../../model/lesson.ts";
 import type { Session } from "../../model/session.ts";
@@ -9,7 +12,7 @@ import { changeVaultFile, readVaultFile } from "../../vault/folder.ts";
 import { proposeLessons, readLessons } from "../../vault/lessons.ts";
 import { readCommandRuns, readDirectives, toEvidence } from "./observations.ts";
 import type { LessonValues } from "./options.ts";
-import { toProposalRows } from "./rows.ts";
+import { toEvidenceRow, toLessonRows, toProposalRows } from "./rows.ts";
 import { appliesToProject, createLessonFinder, findCoveringScope } from "./rules/matching.ts";
 import {
   countDistinctSessions,
@@ -17,6 +20,7 @@ import {
   findRecurringFailures,
   type Recurrence,
 } from "./rules/recurrences.ts";
+import { findRelapses } from "./rules/relapses.ts";
 import { resolveScopePlace } from "./scope.ts";
 import { dropWithheldLessons } from "./select.ts";
 
@@ -73,4 +77,34 @@ export async function runMine(values: LessonValues, run: CommandContext): Promis
     sessions: countDistinctSessions(observations),
   }));
   return toProposalRows(outcomes, counts, ["times", "sessions"], run);
+}
+
+export async function runReport(_: LessonValues, run: CommandContext): Promise<Result> {
+  const approved = readLessons(getVaultFolder(run.context)).filter(({ state }) => state === "approved");
+  const start = approved.reduce((first, each) => Math.min(first, each.approvedAt ?? each.createdAt), Infinity);
+  const history = await run.history();
+  const sessions = history.catalog.sessions.filter(({ modifiedAt }) => modifiedAt >= start);
+  const { rules } = resolveScopePlace(run.context);
+  const found = findRelapses(approved, readDirectives(history, sessions), readCommandRuns(history, sessions), rules);
+  run.note(`${found.length} of ${pluralize(approved.length, "approved lesson")} came up again after approval.`);
+  const lessons = found.map(({ lesson }) => lesson);
+  const { rows } = toLessonRows(lessons, run);
+  return {
+    type: "rows",
+    look: "table",
+    columns: ["id", "scope", "corrections", "failures", "sessions", "last_at", "rule"],
+    named: ["approved_at", "evidence"],
+    rows: found.map(({ corrections, failures }, at) => {
+      const all = [...corrections, ...failures];
+      const evidence = toEvidence(history, all).filter(({ position }) => position !== undefined);
+      return {
+        ...rows[at],
+        corrections: corrections.length,
+        failures: failures.length,
+        sessions: countDistinctSessions(all),
+        last_at: new Date(all.reduce((last, each) => Math.max(last, each.at), 0)),
+        evidence: evidence.map(toEvidenceRow),
+      };
+    }),
+  };
 }

@@ -1,7 +1,7 @@
 /** Which lessons a verb works on. */
 
 import type { CommandContext } from "../../command/command-context.ts";
-import { getVaultFolder } from "../../config/context.ts";
+import { type Context, getVaultFolder } from "../../config/context.ts";
 import { appliesTo, isSameScope } from "../../insights/lessons/serving.ts";
 import { getLessonState, type Lesson, type LessonState } from "../../model/lesson.ts";
 import { UserError } from "../../model/user-error.ts";
@@ -21,15 +21,11 @@ export function resolveLessonIds(lessons: readonly Lesson[], names: readonly str
   return [...new Set(named)];
 }
 
-/** Returns the named lessons, or else those in scope. `defaultStates` lists the states to use if no ids or states are given. */
-export function selectLessons(
-  values: LessonValues,
-  { context, now }: Pick<CommandContext, "context" | "now">,
-  defaultStates: readonly LessonState[],
-): Lesson[] {
+/** Returns the named lessons, or else those in scope. `usual` lists the states to use if no ids or states are given. */
+export function selectLessons(values: LessonValues, context: Context, now: number, usual: LessonState[]): Lesson[] {
   const lessons = readLessons(getVaultFolder(context));
   const [given, place] = [parseLessonScope(values, context), resolveScopePlace(context, values.dir)];
-  const states: readonly string[] | undefined = values.state ?? (values.words ? undefined : defaultStates);
+  const states: readonly string[] | undefined = values.state ?? (values.words ? undefined : usual);
   const isInScope = ({ scope }: Lesson) => {
     if (given && given.kind !== "repository") return isSameScope(scope, given, place.rules);
     return values.all || (values.words && !given) || appliesTo(scope, place);

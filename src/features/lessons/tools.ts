@@ -1,8 +1,7 @@
 /** The MCP tools by which an agent reads approved lessons and proposes new ones. */
 
 import { DEFAULT_MAX_CHARS } from "../../command/tool-bounds.ts";
-import type { AnswerDraft, ListLimit, ToolInvocation } from "../../command/tool-call.ts";
-import { mapDraft } from "../../command/tool-call.ts";
+import { type AnswerDraft, type ListLimit, mapDraft, type ToolInvocation } from "../../command/tool-call.ts";
 import { getVaultFolder } from "../../config/context.ts";
 import { screenText } from "../../insights/lessons/screening.ts";
 import { selectLessonsToServe } from "../../insights/lessons/serving.ts";

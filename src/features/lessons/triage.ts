@@ -19,7 +19,7 @@ export type LessonDecision =
 
 /** A lesson whose snooze has expired counts as a candidate. Those with the most evidence come first. */
 export function listCandidateLessons(values: LessonValues, context: Context, now: number): Lesson[] {
-  return selectLessons({ ...values, state: ["candidate"] }, { context, now }, [])
+  return selectLessons({ ...values, state: ["candidate"] }, context, now, [])
     .map((lesson): Lesson => ({ ...lesson, state: "candidate", snoozedUntil: undefined }))
     .sort((a, b) => b.evidence.length - a.evidence.length);
 }

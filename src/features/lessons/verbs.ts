@@ -82,6 +82,6 @@ export const VERBS: Readonly<Record<string, Verb>> = {
   report: {
     help: "what recurs despite an approved lesson",
     takes: [],
-    load: async () => (await import("./report.ts")).runReport,
+    load: async () => (await import("./mine.ts")).runReport,
   },
 };

@@ -1,4 +1,3 @@
-/** The options and fields of `memory`. */
 import type { Options, Values } from "../../command/options.ts";
 import { LISTING, MATCHING, REDACTION, SCOPE } from "../../command/shared-options.ts";
 import { REMOTE } from "../../history/remote-names.ts";

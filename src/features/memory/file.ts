@@ -1,4 +1,3 @@
-/** Reads one instruction, rule, memory or skill file. */
 import { statSync } from "node:fs";
 import { basename, dirname, parse } from "node:path";
 import type { InstructionFile } from "../../agents/instruction-files.ts";

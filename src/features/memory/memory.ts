@@ -8,11 +8,12 @@ import { createFieldsArgument, MAX_CHARS, ORDER, PLACE_AND_TIME } from "../../co
 import { MEMORY_FIELDS, MEMORY_OPTIONS, type MemoryField, type MemoryValues } from "./declared.ts";
 import { MEMORY_GETTERS } from "./fields.ts";
 
+const USUAL: MemoryField[] = ["agent", "project", "type", "name", "modified_at", "description"];
+
 async function runMemory(given: MemoryValues, run: CommandContext): Promise<Result> {
   if (given.all_remotes) run.note("ah memory lists only this machine's files.");
   const values = given.all_remotes && !given.here ? { ...given, all: true } : given;
-  const usual: MemoryField[] = ["agent", "project", "type", "name", "modified_at", "description"];
-  if (values.query) usual.push("matched");
+  const usual: MemoryField[] = values.query ? [...USUAL, "matched"] : USUAL;
   if (values.list_fields) return listFields(MEMORY_FIELDS, usual);
   const columns = chooseColumns(MEMORY_FIELDS, usual, values);
   const sortField = resolveField(MEMORY_FIELDS, values.sort ?? "modified_at");
@@ -41,13 +42,7 @@ export const memory = declare(
     options: MEMORY_OPTIONS,
     fields: MEMORY_FIELDS,
     formats: TABLE_FORMATS,
-    picker: {
-      ...PRINTS_PATH,
-      noun: "file",
-      shows: ["agent", "project", "type", "name", "modified_at", "description"],
-      showsOption: "fields",
-      previews: "file",
-    },
+    picker: { ...PRINTS_PATH, noun: "file", shows: USUAL, showsOption: "fields", previews: "file" },
     tools: [
       {
         description: "List the agents' instruction, rule and memory files. The field body gives their text.",

@@ -18,7 +18,7 @@ import { type MemoryFile, readMemoryFile } from "./file.ts";
 import { listMemoryFolders, listSessionFolders } from "./folders.ts";
 
 const MATCHED_LENGTH = 100;
-const DEFAULT_FILE_KINDS: readonly FileKind[] = ["instruction", "rule", "memory"];
+const USUAL_KINDS: readonly FileKind[] = ["instruction", "rule", "memory"];
 
 const lowerCaseAll = (names?: readonly string[]) => names?.map((name) => name.trim().toLowerCase());
 
@@ -49,9 +49,7 @@ async function locateFiles(values: MemoryValues, run: CommandContext, disk: Trac
   const folders = await listMemoryFolders(values, projects, run);
   const wanted = {
     agents: lowerCaseAll(values.agent),
-    kinds: lowerCaseAll(values.type)?.includes("skill")
-      ? [...DEFAULT_FILE_KINDS, "skill" as const]
-      : DEFAULT_FILE_KINDS,
+    kinds: lowerCaseAll(values.type)?.includes("skill") ? [...USUAL_KINDS, "skill" as const] : USUAL_KINDS,
     folders: folders.filter((cwd) => !isWithheld?.({ cwd, otherFolders: [] })),
     everyProject: Boolean(values.all) && values.dir === undefined && !needsFolder,
     listUsedFolders: (agent: string) => listSessionFolders(run, agent),

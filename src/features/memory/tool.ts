@@ -1,5 +1,3 @@
-/** The answer of the MCP tool `memory`. */
-
 import type { Row } from "../../command/result.ts";
 import { DEFAULT_MAX_CHARS, HARD_MAX_CHARS, measureJson, takeRows } from "../../command/tool-bounds.ts";
 import type { AnswerDraft, ToolInvocation } from "../../command/tool-call.ts";

@@ -28,10 +28,8 @@ function isSameMistake(history: History, session: Session, first: CallRecord, se
   if (![first, second].every((record) => record.failed && isFileEdit(record))) return false;
   const shared = isSameResponse(history.index, session, first.entry, second.entry);
   if (shared !== undefined || first.at === null || second.at === null) return shared === true;
-  const [before, after] = [first, second].map((record) =>
-    new IndexedCall(history, session, record).details?.input.join("\0"),
-  );
-  return second.at - first.at < ROUND_TRIP_MS && before !== after;
+  const getInput = (record: CallRecord) => new IndexedCall(history, session, record).details?.input.join("\0");
+  return second.at - first.at < ROUND_TRIP_MS && getInput(first) !== getInput(second);
 }
 
 export function readCallAttempts(history: History, session: Session): CallAttempt[] {

@@ -1,8 +1,9 @@
-/** Computes the data of `ah stats`. */
+/** Computes the data of `ah stats`, and the parts of it that the pages share. */
 
 import type { Row } from "../../command/result.ts";
 import type { UsageInScope } from "../../history/usage-records.ts";
 import { type Grouping, groupUsage } from "../../insights/usage/groups.ts";
+import type { UsageRecord } from "../../insights/usage/record.ts";
 import { getKnownCost, roundUsd, sumUsageRecords, type UsageTotals } from "../../insights/usage/totals.ts";
 import type { History } from "../../search/history.ts";
 import { countToolCalls, listActiveSources, listTopFiles } from "../../store/usage.ts";
@@ -80,3 +81,13 @@ export function summarizeStats(usage: UsageInScope, history: History, whole = fa
 }
 
 export type StatsSummary = ReturnType<typeof summarizeStats>;
+
+/** A masked history masks only the titles. These names come straight from the index tables. */
+export function maskUsageNames(records: readonly UsageRecord[], history: History): UsageRecord[] {
+  return records.map((record) => ({
+    ...record,
+    project: history.maskName(record.project),
+    model: record.model && history.maskName(record.model),
+    subagentType: record.subagentType && history.maskName(record.subagentType),
+  }));
+}

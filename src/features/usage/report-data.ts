@@ -1,5 +1,10 @@
 /** The figures of a usage report, as its JSON has them. */
 
+import { isGiven, toFlag } from "../../command/options.ts";
+import type { Host } from "../../config/host.ts";
+import { getScopeFolder } from "../../history/scope.ts";
+import { USAGE_SCOPE } from "../../history/usage-period.ts";
+import { readUsageInScope } from "../../history/usage-records.ts";
 import { countDaysBetween } from "../../insights/usage/calendar.ts";
 import {
   type Amounts,
@@ -12,10 +17,13 @@ import {
 import { groupUsage, groupUsageByKey } from "../../insights/usage/groups.ts";
 import type { UsageRecord } from "../../insights/usage/record.ts";
 import { roundUsd, sumUsageRecords } from "../../insights/usage/totals.ts";
+import { shortenPath } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
-import type { Period } from "../../model/time-spec.ts";
-import { toDayKey } from "../../model/time-spec.ts";
-import type { computePace } from "./pace.ts";
+import { type Period, toDayKey } from "../../model/time-spec.ts";
+import type { History } from "../../search/history.ts";
+import { findActiveSessions, maskUsageNames } from "./figures.ts";
+import type { ReportValues } from "./options.ts";
+import { computePace } from "./pace.ts";
 
 const TOP_SESSIONS = 10;
 const TOP_RUNS = 3;
@@ -89,27 +97,37 @@ function summarizeSubagents(records: readonly UsageRecord[], wholeCost: number) 
   };
 }
 
-type ReportInput = Readonly<{
-  /** The filters, in words. */
-  scope: string;
-  period: Period;
-  records: readonly UsageRecord[];
-  pace: ReturnType<typeof computePace>;
-  sessionsWithoutUsage: number;
-}>;
+const PLACES = ["all", "dir", "here"];
 
-export function buildUsageReport({ scope, period, records, pace, sessionsWithoutUsage }: ReportInput, now: number) {
+function describeFilters(values: ReportValues, host: Host): string {
+  const folder = getScopeFolder({ ...values, here: false }, host);
+  const place =
+    folder === null
+      ? "Every folder"
+      : `${values.here ? "The repository of" : "The folder"} ${shortenPath(folder, host.home)}`;
+  const filters = Object.entries(values)
+    .filter(([name, value]) => name in USAGE_SCOPE && !PLACES.includes(name) && isGiven(value))
+    .map(([name, value]) => (value === true ? toFlag(name) : `${toFlag(name)} ${value}`));
+  return [place, ...filters].join(" · ");
+}
+
+export function buildUsageReport(values: ReportValues, history: History, now: number) {
+  const usage = readUsageInScope(values, history, now);
+  const records = maskUsageNames(usage.records, history);
+  const getRecords = (period: Period) =>
+    maskUsageNames(readUsageInScope(values, history, now, period).records, history);
   const { input, cacheRead, cacheWrite, savedUsd, costUsd } = sumUsageRecords(records);
   const sent = input + cacheRead + cacheWrite;
   const sessions = listSessionCosts(records, ({ session }) => session);
   return {
     generated_at: new Date(now),
     time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone ?? "local",
-    scope,
-    period: getPeriodDays(period, records, now),
+    scope: history.mask(describeFilters(values, history.context.host)),
+    period: getPeriodDays(usage.period, records, now),
     summary: summarizeUsage(records, now),
-    sessions_without_usage: sessionsWithoutUsage,
-    pace,
+    sessions_without_usage: findActiveSessions(usage, history).silent.length,
+    // With a limit, only the newest sessions are read, so the earlier interval would be incomplete.
+    pace: values.limit ? null : computePace(usage.period, now, getRecords),
     cache: { hit_rate: sent > 0 ? cacheRead / sent : null, saved_usd: roundUsd(savedUsd) },
     by_model: computeBreakdown(records, "model"),
     by_project: computeBreakdown(records, "project"),

@@ -2,8 +2,7 @@ import { declare, describeFields } from "../../command/declaration.ts";
 import { TABLE_FORMATS } from "../../command/shared-options.ts";
 import { createCountArgument, PLACE_AND_TIME } from "../../command/tool.ts";
 import { BRIEF_CHARS } from "../../command/tool-bounds.ts";
-import type { ListLimit } from "../../command/tool-call.ts";
-import { getDocumentData } from "../../command/tool-call.ts";
+import { getDocumentData, type ListLimit } from "../../command/tool-call.ts";
 import { STATS_OPTIONS } from "./options.ts";
 
 const TOOL_LIMIT: ListLimit = ["max_results", 50];

@@ -1,4 +1,3 @@
-/** The file that `--extras` names. */
 import { createReadStream } from "node:fs";
 import { expandPath, type Host } from "../../config/host.ts";
 import { parseJsonc } from "../../model/jsonc.ts";
@@ -7,6 +6,7 @@ import { parseSlides, type Slide } from "./story/slides.ts";
 
 const MAX_BYTES = 256 * 1024;
 
+/** Reads the file that `--extras` names. */
 export async function readExtras(typed: string, host: Host): Promise<Slide[]> {
   const path = expandPath(typed, host);
   try {

@@ -1,5 +1,3 @@
-/** Applies the user's decisions to lessons. */
-
 import { hashWording, listWordingHashes, mergeEvidence } from "../../../insights/lessons/duplicates.ts";
 import { screenLesson } from "../../../insights/lessons/screening.ts";
 import { ALWAYS_ON, countRuleCharacters, fitsBudget } from "../../../insights/lessons/serving.ts";

@@ -1,5 +1,3 @@
-/** Cuts Markdown prose into sentences. */
-
 const FENCE = /^\s*(```|~~~)/;
 export const LIST_MARK = /^\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?/;
 

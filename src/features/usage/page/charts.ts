@@ -1,5 +1,3 @@
-/** The report's time charts. */
-
 import { addDays, countDaysBetween, listDays } from "../../../insights/usage/calendar.ts";
 import { formatCompactCount, formatUsd } from "../../../insights/usage/format.ts";
 import { type ChartColumn, renderColumnChart, renderLegend } from "../../../pages/charts.ts";

@@ -1,5 +1,3 @@
-/** The pieces that a report's sections are made of. */
-
 import type { Amounts } from "../../../insights/usage/figures.ts";
 import { formatCompactCount, markDollars, markTokens } from "../../../insights/usage/format.ts";
 import { type Content, type Html, html } from "../../../pages/html.ts";

@@ -89,6 +89,7 @@ function renderTokens({ summary, sessions_without_usage }: Story): Content {
   const { total_tokens, output_tokens } = summary;
   if (total_tokens === 0) return null;
   const novels = Math.floor(output_tokens / TOKENS_IN_NOVEL);
+  const inNovels = `${pluralize(novels, "novel")}, at ${formatInteger(TOKENS_IN_NOVEL)} tokens each`;
   const kinds = [
     ["input_tokens", "Input", summary.input_tokens],
     ["output_tokens", "Output", output_tokens],
@@ -99,10 +100,7 @@ function renderTokens({ summary, sessions_without_usage }: Story): Content {
     "tokens",
     summary.tokens_are_lower_bound ? "Tokens, at least" : "Tokens",
     renderHuge(formatCompactCount(total_tokens), renderFigure("total_tokens", total_tokens, formatCompactCount)),
-    novels > 0 &&
-      renderLead(
-        `The output alone would fill ${pluralize(novels, "novel")}, at ${formatInteger(TOKENS_IN_NOVEL)} tokens each.`,
-      ),
+    novels > 0 && renderLead(`The output alone would fill ${inNovels}.`),
     renderTiles(kinds, formatCompactCount),
     renderNote("What the agents recorded for each response, subagents included, counted once."),
     summary.tokens_are_lower_bound && renderNote(PARTIAL_TOKENS_NOTE),

@@ -1,5 +1,6 @@
 /** A year, as `ah wrapped --json` prints it and its page shows it. */
 
+import { readUsageInScope } from "../../../history/usage-records.ts";
 import { getWeekday } from "../../../insights/usage/calendar.ts";
 import {
   computeActivityProfile,
@@ -7,9 +8,10 @@ import {
   type NamedAmounts,
   summarizeUsage,
 } from "../../../insights/usage/figures.ts";
-import type { UsageRecord } from "../../../insights/usage/record.ts";
 import { toDayKey } from "../../../model/time-spec.ts";
-import type { ConversationAccumulator } from "./accumulator.ts";
+import type { History } from "../../../search/history.ts";
+import { findActiveSessions, maskUsageNames } from "../../usage/figures.ts";
+import { countConversations } from "../conversations.ts";
 import { selectNotableFacts } from "./facts.ts";
 import type { Slide } from "./slides.ts";
 import { classifyWorkingStyle } from "./style.ts";
@@ -18,29 +20,27 @@ const TOP = 5;
 
 export type ExtraSlide = Slide & Readonly<{ improvised_by: string | null }>;
 
-export type YearInput = Readonly<{
-  year: number;
-  records: readonly UsageRecord[];
-  counts: ConversationAccumulator;
-  sessionsWithoutUsage: number;
-  /** When the whole history starts, in whatever year. */
-  startsAt: number | null;
-  slides: readonly ExtraSlide[];
-}>;
-
 const takeLargest = (groups: readonly NamedAmounts[]) =>
   groups.toSorted((a, b) => b.total_tokens - a.total_tokens).slice(0, TOP);
 
-export function buildStory({ year, records, counts, sessionsWithoutUsage, startsAt, slides }: YearInput, now: number) {
+export function buildStory(history: History, year: number, slides: readonly ExtraSlide[], now: number) {
+  const period = { start: new Date(year, 0).getTime(), end: new Date(year + 1, 0).getTime() };
+  const usage = readUsageInScope({ all: true }, history, now, period);
+  const records = maskUsageNames(usage.records, history);
+  const sessions = usage.trees.map(({ session }) => session);
+  const starts = sessions.map(({ createdAt }) => createdAt).filter((at) => at > 0);
+  const ofYear = sessions.filter(({ createdAt, modifiedAt }) => createdAt < period.end && modifiedAt >= period.start);
+  const counts = countConversations(ofYear, period, history);
   const countByHour = (weekday: number) =>
     computeActivityProfile(records.filter(({ at }) => getWeekday(toDayKey(at)) === weekday)).hours;
   return {
     year,
-    data_starts_on: startsAt === null ? null : toDayKey(startsAt),
+    /** When the whole history starts, in whatever year. */
+    data_starts_on: starts.length > 0 ? toDayKey(starts.reduce((a, b) => Math.min(a, b))) : null,
     /** Today, if the year is under way. */
     so_far_on: new Date(now).getFullYear() === year ? toDayKey(now) : null,
     summary: summarizeUsage(records, now),
-    sessions_without_usage: sessionsWithoutUsage,
+    sessions_without_usage: findActiveSessions(usage, history).silent.length,
     conversations: { prompts: counts.prompts, replies: counts.replies, tool_calls: counts.calls },
     daily: computeBreakdown(records, "day").map(({ name, total_tokens, cost_usd, ...caveats }) => ({
       day: name,

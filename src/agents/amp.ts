@@ -8,39 +8,30 @@ import { collectArgumentValues } from "./shared/arguments.ts";
 import { countImages, joinBlockTexts, parseSpeechBlock, toBlocks } from "./shared/blocks.ts";
 import { createSourceWithCompanions } from "./shared/companions.ts";
 import { readDocument } from "./shared/documents.ts";
+import { createUsage, createUserEntry } from "./shared/events.ts";
 import { getConfigHome, getDataHome, getLocalAppData } from "./shared/folders.ts";
 import { parseUriPath } from "./shared/source-paths.ts";
-import {
-  createCallParser,
-  describeBySubject,
-  describeChecklist,
-  edit,
-  findTextArgument,
-  patch,
-  read,
-  run,
-  toExitStatus,
-  write,
-} from "./shared/tools.ts";
+import { defineTools } from "./shared/tool-table.ts";
+import { describeBySubject, findTextArgument, toExitStatus } from "./shared/tools.ts";
 
-const parseCall = createCallParser({
-  Bash: run,
-  shell_command: run,
-  Read: read,
-  read_file: read,
-  edit_file: edit,
-  create_file: write,
-  apply_patch: patch,
-  Grep: describeBySubject("search"),
-  glob: describeBySubject("search", "filePattern", "pattern"),
-  finder: describeBySubject("search"),
-  list_directory: describeBySubject("search"),
-  web_search: describeBySubject("fetch", "objective", "query"),
-  read_web_page: describeBySubject("fetch", "url"),
-  Task: describeBySubject("delegate"),
-  oracle: describeBySubject("delegate", "task"),
-  todo_write: describeChecklist,
-});
+const parseCall = defineTools(
+  {
+    run: ["Bash", "shell_command"],
+    read: ["Read", "read_file"],
+    edit: ["edit_file"],
+    write: ["create_file"],
+    patch: ["apply_patch"],
+    search: ["Grep", "finder", "list_directory"],
+    delegate: ["Task"],
+    checklist: ["todo_write"],
+  },
+  {
+    glob: describeBySubject("search", "filePattern", "pattern"),
+    web_search: describeBySubject("fetch", "objective", "query"),
+    read_web_page: describeBySubject("fetch", "url"),
+    oracle: describeBySubject("delegate", "task"),
+  },
+);
 
 const CAUSES = new Map<unknown, ToolResult["cause"]>([
   ["cancelled", "cancelled"],
@@ -63,15 +54,8 @@ function parseResult(block: Json, at: Time): ToolResult {
 }
 
 function parseUsage(usage: Json, at: Time): Usage {
-  return {
-    type: "usage",
-    at,
-    model: asText(usage.model) ?? null,
-    input: asNumber(usage.inputTokens) ?? null,
-    output: asNumber(usage.outputTokens) ?? null,
-    cacheRead: asNumber(usage.cacheReadInputTokens) ?? null,
-    cacheWrite: asNumber(usage.cacheCreationInputTokens) ?? null,
-  };
+  const { model, inputTokens, outputTokens, cacheReadInputTokens, cacheCreationInputTokens } = usage;
+  return createUsage(at, model, [inputTokens, outputTokens, cacheReadInputTokens, cacheCreationInputTokens]);
 }
 
 /**
@@ -92,7 +76,7 @@ function parseLedger({ usageLedger, messages }: Json): Usage[] {
     const isAnswer = (entry.operationType ?? "inference") === "inference";
     const isCounted = (isAnswer && counted.has(entry.toMessageId)) || counted.has(identify(entry.model, input, output));
     if (isCounted || entry.subagentThreadID) return [];
-    const usage = parseUsage({ model: entry.model, inputTokens: input, outputTokens: output }, asTime(entry.timestamp));
+    const usage = createUsage(asTime(entry.timestamp), entry.model, [input, output]);
     return { ...usage, purpose: isAnswer ? undefined : "background" };
   });
 }
@@ -100,9 +84,7 @@ function parseLedger({ usageLedger, messages }: Json): Usage[] {
 function readUser({ content, meta }: Json, out: Recorder): void {
   const at = asTime(asRecord(meta).sentAt);
   for (const block of asRecords(content)) if (block.type === "tool_result") out.add(parseResult(block, at));
-  const typed = joinBlockTexts(content);
-  const images = countImages(content) || undefined;
-  if (typed.trim() || images) out.add({ type: "prompt", at, text: typed, images });
+  for (const entry of createUserEntry(at, joinBlockTexts(content), countImages(content))) out.add(entry);
 }
 
 function readAssistant({ content, usage, state }: Json, cwd: string | undefined, out: Recorder): void {

@@ -13,6 +13,7 @@ import { readDocument, readText } from "./shared/documents.ts";
 import { getEditorHome } from "./shared/folders.ts";
 import { isInUse } from "./shared/in-use.ts";
 import { pickLatestCopies } from "./shared/latest-copies.ts";
+import { listSubfolders } from "./shared/listing.ts";
 import { parseUriPath } from "./shared/source-paths.ts";
 import type { TrackedFs } from "./shared/tracked-fs.ts";
 
@@ -29,9 +30,7 @@ function listSourcesInFile(path: string, disk: TrackedFs): Source[] {
 }
 
 function listSources(root: string, disk: TrackedFs): Source[] {
-  const folders = disk
-    .list(getWorkspaceStorage(root))
-    .flatMap(({ path, isFolder }) => (isFolder ? join(path, "chatSessions") : []));
+  const folders = listSubfolders(getWorkspaceStorage(root), disk).map(({ path }) => join(path, "chatSessions"));
   const found = [...folders, ...listGlobalFolders(root)].flatMap((folder) => {
     const paths = new Set(disk.list(folder).map(({ path }) => path));
     const current = [...paths].filter((path) => /\.jsonl?$/.test(path) && !paths.has(`${path}l`));

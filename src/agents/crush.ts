@@ -7,41 +7,28 @@ import { crushFormat } from "./known-formats.ts";
 import { findCrushTargets } from "./setup-targets.ts";
 import { parseJsonColumn } from "./shared/database.ts";
 import { readDocument } from "./shared/documents.ts";
+import { createSpeech, createUsage, createUserEntry } from "./shared/events.ts";
 import { getConfigHome, getDataHome, getLocalAppData } from "./shared/folders.ts";
 import { isInUse } from "./shared/in-use.ts";
 import { dedupeSources, SessionTables } from "./shared/session-tables.ts";
-import {
-  createCallParser,
-  describeBySubject,
-  describeChecklist,
-  edit,
-  findExitStatus,
-  read,
-  run,
-  write,
-} from "./shared/tools.ts";
+import { defineTools } from "./shared/tool-table.ts";
+import { findExitStatus } from "./shared/tools.ts";
 import type { TrackedFs } from "./shared/tracked-fs.ts";
 
 const REQUEUED = "The previous session was interrupted because it got too long";
+const EXIT = /^Exit code (\d+)\s*(?:<cwd>.*<\/cwd>\s*)?(?![\s\S])/m;
+const MESSAGE_COLUMNS = ["id", "role", "parts", "model", "created_at", "is_summary_message"];
 const PLACEHOLDER_TITLE = /^(New( Agent)?|Untitled) Session$/;
 
-const parseCall = createCallParser({
-  bash: run,
-  view: read,
-  edit,
-  multiedit: edit,
-  write,
-  grep: describeBySubject("search"),
-  glob: describeBySubject("search"),
-  ls: describeBySubject("search"),
-  sourcegraph: describeBySubject("search"),
-  fetch: describeBySubject("fetch"),
-  download: describeBySubject("fetch"),
-  web_fetch: describeBySubject("fetch"),
-  web_search: describeBySubject("fetch"),
-  agent: describeBySubject("delegate"),
-  agentic_fetch: describeBySubject("delegate"),
-  todos: describeChecklist,
+const parseCall = defineTools({
+  run: ["bash"],
+  read: ["view"],
+  edit: ["edit", "multiedit"],
+  write: ["write"],
+  search: ["grep", "glob", "ls", "sourcegraph"],
+  fetch: ["fetch", "download", "web_fetch", "web_search"],
+  delegate: ["agent", "agentic_fetch"],
+  checklist: ["todos"],
 });
 
 /** `children` maps call ids to the ids of the subagents that they started. */
@@ -53,10 +40,7 @@ type MessageContext = Readonly<{
 
 function parseResult(data: Json, at: Time, { children }: MessageContext): Event {
   const content = asText(data.content) ?? "";
-  const { exitCode, failed } = findExitStatus(
-    data.name === "bash" ? content : "",
-    /^Exit code (\d+)\s*(?:<cwd>.*<\/cwd>\s*)?(?![\s\S])/m,
-  );
+  const { exitCode, failed } = findExitStatus(data.name === "bash" ? content : "", EXIT);
   const callId = asText(data.tool_call_id) ?? "";
   const childId = children.get(callId);
   return { type: "result", at, callId, text: content, failed: failed || data.is_error === true, exitCode, childId };
@@ -67,9 +51,9 @@ function parsePartEvents(part: Json, role: unknown, at: Time, setting: MessageCo
   const said = asText(data.text) ?? asText(data.thinking) ?? "";
   switch (part.type) {
     case "text":
-      return role === "assistant" && said.trim() ? [{ type: "reply", at, text: said }] : [];
+      return role === "assistant" ? createSpeech("reply", at, said) : [];
     case "reasoning":
-      return said.trim() ? [{ type: "thinking", at, text: said }] : [];
+      return createSpeech("thinking", at, said);
     case "tool_call":
       return [parseCall({ at, id: data.id, name: data.name, input: data.input, cwd: setting.cwd })];
     case "tool_result":
@@ -95,10 +79,8 @@ function parseMessage(row: Json, parts: readonly Json[], setting: MessageContext
     .join("\n");
   if (row.is_summary_message) return [{ type: "notice", at, notice: "compacted", text: said }];
   const events = parts.flatMap((part) => parsePartEvents(part, row.role, at, setting));
-  const images = parts.filter(isImage).length;
-  if (row.role !== "user" || !(said.trim() || images) || said.startsWith(REQUEUED)) return events;
-  if (setting.isSubagent) return [{ type: "notice", at, notice: "task", text: said }, ...events];
-  return [{ type: "prompt", at, text: said, images }, ...events];
+  if (row.role !== "user" || said.startsWith(REQUEUED)) return events;
+  return [...createUserEntry(at, said, parts.filter(isImage).length, setting.isSubagent), ...events];
 }
 
 /** The database does not record the working folder, so it is passed in. */
@@ -111,14 +93,7 @@ const createSessionTables = (cwd?: string) =>
       "SELECT session_id AS id, count(*), max(rowid), total(octet_length(parts)) AS size FROM messages GROUP BY 1",
     ],
     rows: (tables, id) => {
-      const columns = tables.buildColumnList("messages", [
-        "id",
-        "role",
-        "parts",
-        "model",
-        "created_at",
-        "is_summary_message",
-      ]);
+      const columns = tables.buildColumnList("messages", MESSAGE_COLUMNS);
       return tables.queryRows(`SELECT ${columns} FROM messages WHERE session_id = ? ORDER BY created_at, rowid`, id);
     },
     read(session, rows, out, tables) {
@@ -142,8 +117,7 @@ function readSession(session: Json, rows: Iterable<Json>, out: Recorder, setting
   // The token columns hold only the last request. The cost is cumulative, and a parent's includes its subagents'.
   const costUsd = asNumber(session.cost);
   if (!costUsd || setting.isSubagent) return;
-  const unknown = { input: null, output: null, cacheRead: null, cacheWrite: null };
-  out.add({ type: "usage", at: asTime(session.updated_at), model: model ?? null, ...unknown, costUsd, partial: true });
+  out.add({ ...createUsage(asTime(session.updated_at), model, []), costUsd, partial: true });
 }
 
 function listSourcesAt(file: string, cwd: string | undefined, disk: TrackedFs): Source[] {
@@ -172,10 +146,8 @@ function listSources(root: string, disk: TrackedFs, host: Host): Source[] {
 
 function getDefaultRoot(host: Host): string {
   if (host.env.CRUSH_GLOBAL_DATA) return expandPath(host.env.CRUSH_GLOBAL_DATA, host);
-  return join(
-    host.platform === "win32" && !host.env.XDG_DATA_HOME ? getLocalAppData(host) : getDataHome(host),
-    "crush",
-  );
+  const isLocal = host.platform === "win32" && !host.env.XDG_DATA_HOME;
+  return join(isLocal ? getLocalAppData(host) : getDataHome(host), "crush");
 }
 
 const BORROWED = {

@@ -15,10 +15,8 @@ import type { TrackedFs } from "./shared/tracked-fs.ts";
 function listLiveSessions(root: string, disk: TrackedFs, host: Host, hidden = false): LiveSession[] {
   if (host.platform !== "linux") return [];
   const files = listChatFolders(locateStores(root, host).chats, disk).map((folder) => join(folder, "store.db-shm"));
-  return findLockedFiles(
-    files.filter((file) => disk.isFile(file)),
-    { hidden },
-  )
+  const present = files.filter((file) => disk.isFile(file));
+  return findLockedFiles(present, { hidden })
     .filter(({ pid }) => pid !== process.pid)
     .map(({ path, pid }) => ({ id: basename(dirname(path)), pid, state: "loaded" }));
 }

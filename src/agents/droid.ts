@@ -1,7 +1,8 @@
 import { basename, join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
-import type { Time, ToolResult } from "../model/event.ts";
-import { asNumber, asRecord, asText, asTime, isRecord, type Json } from "../model/json.ts";
+import type { Entry, Time, ToolResult } from "../model/event.ts";
+import { asRecord, asText, asTime, isRecord, type Json } from "../model/json.ts";
+import type { SessionFacts } from "../model/session.ts";
 import type { Agent, Recorder, Source } from "./agent.ts";
 import { droidFormat } from "./known-formats.ts";
 import { findDroidTargets } from "./setup-targets.ts";
@@ -9,12 +10,13 @@ import { countImages, extractBlockTexts, joinBlockTexts, parseSpeechBlock, toBlo
 import { splitContentLines } from "./shared/changes.ts";
 import { createSourceWithCompanions } from "./shared/companions.ts";
 import { stripElement } from "./shared/elements.ts";
+import { createUsage, createUserEntry } from "./shared/events.ts";
 import { toPositionalPrompt } from "./shared/first-prompt.ts";
 import { pickLatestCopies } from "./shared/latest-copies.ts";
 import { readRecords } from "./shared/lines.ts";
 import { defineHomeOverride } from "./shared/profile.ts";
+import { defineTools } from "./shared/tool-table.ts";
 import {
-  createCallParser,
   type DescribeTool,
   describeBySubject,
   describeChecklist,
@@ -22,10 +24,6 @@ import {
   edit,
   findExitStatus,
   parseStepStatus,
-  patch,
-  read,
-  run,
-  write,
 } from "./shared/tools.ts";
 import { TrackedFs } from "./shared/tracked-fs.ts";
 
@@ -39,22 +37,25 @@ const describeTodos: DescribeTool = (input, cwd, raw) => {
   return { action: "plan", plan: { steps } };
 };
 
-const parseCall = createCallParser({
-  Execute: run,
-  Read: read,
-  Create: write,
-  Edit: edit,
-  MultiEdit: (input, cwd, raw) => edit({ edits: input.changes, ...input }, cwd, raw),
-  ApplyPatch: patch,
-  Grep: describeBySubject("search"),
-  Glob: describeBySubject("search", "pattern", "folder"),
-  LS: describeBySubject("search", "directory_path"),
-  WebSearch: describeBySubject("fetch"),
-  FetchUrl: describeBySubject("fetch"),
-  Task: describeBySubject("delegate"),
-  TodoWrite: describeTodos,
-  ExitSpecMode: describeWrittenPlan,
-});
+const parseCall = defineTools(
+  {
+    run: ["Execute"],
+    read: ["Read"],
+    write: ["Create"],
+    edit: ["Edit"],
+    patch: ["ApplyPatch"],
+    search: ["Grep"],
+    fetch: ["WebSearch", "FetchUrl"],
+    delegate: ["Task"],
+  },
+  {
+    MultiEdit: (input, cwd, raw) => edit({ edits: input.changes, ...input }, cwd, raw),
+    Glob: describeBySubject("search", "pattern", "folder"),
+    LS: describeBySubject("search", "directory_path"),
+    TodoWrite: describeTodos,
+    ExitSpecMode: describeWrittenPlan,
+  },
+);
 
 const MENTIONED_FILE = /^Contents of .+ \(lines \d+[-–]\d+ of \d+\):/;
 const getSettingsPath = (path: string) => `${path.replace(/\.jsonl$/, "")}.settings.json`;
@@ -62,89 +63,69 @@ const getSettingsPath = (path: string) => `${path.replace(/\.jsonl$/, "")}.setti
 function parseResult(block: Json, at: Time, delegated: boolean): ToolResult {
   const said = joinBlockTexts(block.content);
   const { exitCode } = findExitStatus(said, /^Error: Command failed \(exit code: (-?\d+)\)/);
+  const failed = block.is_error === true || said.startsWith("Error:");
+  const childId = delegated ? /^session_id: (\S+)/m.exec(said)?.[1] : undefined;
+  return { type: "result", at, callId: asText(block.tool_use_id) ?? "", text: said, failed, exitCode, childId };
+}
+
+function parseFacts(line: Json): SessionFacts {
+  const title = [line.sessionTitle, line.title].map(asText).find((name) => name && name !== "New Session");
   return {
-    type: "result",
-    at,
-    callId: asText(block.tool_use_id) ?? "",
-    text: said,
-    failed: block.is_error === true || said.startsWith("Error:"),
-    exitCode,
-    childId: delegated ? /^session_id: (\S+)/m.exec(said)?.[1] : undefined,
+    id: asText(line.id) || undefined,
+    cwd: asText(line.cwd),
+    parentId: asText(line.callingSessionId) || undefined,
+    // `title` is the start of the first message, which can be a reminder.
+    title: title?.startsWith("<system-reminder") ? undefined : title,
   };
 }
 
-class Transcript {
-  readonly #out: Recorder;
-  readonly #delegated = new Set<unknown>();
-  #cwd: string | undefined;
-  #subagent = false;
-  at: Time = null;
-
-  constructor(out: Recorder) {
-    this.#out = out;
-  }
-
-  addLine(line: Json): void {
-    if (line.type === "session_start") this.#start(line);
-    const at = asTime(line.timestamp);
-    if (line.type === "compaction_state") this.#out.add({ type: "notice", at, notice: "compacted" });
-    if (line.type !== "message") return;
-    this.at = at ?? this.at;
-    const { role, content, visibility = line.visibility } = asRecord(line.message);
-    for (const block of toBlocks(content)) {
-      if (block.type === "tool_result") this.#out.add(parseResult(block, at, this.#delegated.has(block.tool_use_id)));
-      else if (role === "assistant") this.#readAssistantBlock(block, at, visibility === "llm_only");
-    }
-    if (role === "user" && visibility !== "llm_only") this.#readUser(content, at);
-  }
-
-  #start(line: Json): void {
-    const parentId = asText(line.callingSessionId) || undefined;
-    const title = [line.sessionTitle, line.title].map(asText).find((name) => name && name !== "New Session");
-    this.#cwd = asText(line.cwd);
-    this.#subagent = parentId !== undefined;
-    // `title` is the start of the first message, which can be a reminder.
-    const named = title?.startsWith("<system-reminder") ? undefined : title;
-    this.#out.facts({ id: asText(line.id) || undefined, cwd: this.#cwd, parentId, title: named });
-  }
-
-  #readAssistantBlock(block: Json, at: Time, hidden: boolean): void {
+/** `delegated` collects the ids of the calls that started subagents. */
+function* parseMessage(
+  line: Json,
+  at: Time,
+  { cwd, parentId }: SessionFacts,
+  delegated: Set<unknown>,
+): Generator<Entry> {
+  const { role, content, visibility = line.visibility } = asRecord(line.message);
+  const isShown = visibility !== "llm_only";
+  for (const block of toBlocks(content)) {
     const { type, id, name, input } = block;
-    if (name === "Task") this.#delegated.add(id);
-    const event =
-      type === "tool_use" ? parseCall({ at, id, name, input, cwd: this.#cwd }) : !hidden && parseSpeechBlock(block, at);
-    if (event) this.#out.add(event);
+    if (type === "tool_result") yield parseResult(block, at, delegated.has(block.tool_use_id));
+    else if (role === "assistant") {
+      if (name === "Task") delegated.add(id);
+      const entry =
+        type === "tool_use" ? parseCall({ at, id, name, input, cwd }) : isShown && parseSpeechBlock(block, at);
+      if (entry) yield entry;
+    }
   }
-
-  #readUser(content: unknown, at: Time): void {
-    const typed = extractBlockTexts(content)
-      .map((part) => stripElement(part, "system-reminder").trim())
-      .filter((part) => part && !MENTIONED_FILE.test(part))
-      .join("\n");
-    const images = countImages(content) || undefined;
-    if (!typed && !images) return;
-    if (this.#subagent) this.#out.add({ type: "notice", at, notice: "task", text: typed });
-    else this.#out.add({ type: "prompt", at, text: typed, images });
-  }
+  if (role !== "user" || !isShown) return;
+  const typed = extractBlockTexts(content)
+    .map((part) => stripElement(part, "system-reminder").trim())
+    .filter((part) => part && !MENTIONED_FILE.test(part));
+  yield* createUserEntry(at, typed.join("\n"), countImages(content), parentId !== undefined);
 }
 
 function readSession({ path }: Source, out: Recorder): undefined {
   const { model, tokenUsage: tokens } = new TrackedFs().json(getSettingsPath(path));
   out.facts({ id: basename(path, ".jsonl"), model: asText(model) });
-  const transcript = new Transcript(out);
-  readRecords(path, out, (line) => transcript.addLine(line));
-  if (!isRecord(tokens)) return;
-  out.add({
-    type: "usage",
-    summed: true,
-    at: transcript.at,
-    model: asText(model) ?? null,
-    input: asNumber(tokens.inputTokens) ?? null,
-    // This count already includes `thinkingTokens`.
-    output: asNumber(tokens.outputTokens) ?? null,
-    cacheRead: asNumber(tokens.cacheReadTokens) ?? null,
-    cacheWrite: asNumber(tokens.cacheCreationTokens) ?? null,
+  const delegated = new Set<unknown>();
+  let facts: SessionFacts = {};
+  let lastAt: Time = null;
+  readRecords(path, out, (line) => {
+    const at = asTime(line.timestamp);
+    if (line.type === "session_start") {
+      facts = parseFacts(line);
+      out.facts(facts);
+    } else if (line.type === "compaction_state") out.add({ type: "notice", at, notice: "compacted" });
+    else if (line.type === "message") {
+      lastAt = at ?? lastAt;
+      for (const entry of parseMessage(line, at, facts, delegated)) out.add(entry);
+    }
   });
+  if (!isRecord(tokens)) return;
+  // The output count already includes `thinkingTokens`.
+  const counts = [tokens.inputTokens, tokens.outputTokens, tokens.cacheReadTokens, tokens.cacheCreationTokens];
+  out.add({ ...createUsage(lastAt, model, counts), summed: true });
 }
 
 const listSourcesInFile = (path: string, disk: TrackedFs, key = path) =>

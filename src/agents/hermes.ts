@@ -6,6 +6,7 @@ import { hermesDatabase } from "./hermes/database.ts";
 import { hermesFormat } from "./known-formats.ts";
 import { findHermesTargets } from "./setup-targets.ts";
 import { getLocalAppData } from "./shared/folders.ts";
+import { listSubfolders } from "./shared/listing.ts";
 import { TrackedFs } from "./shared/tracked-fs.ts";
 
 const findStandardHome = (host: Host) =>
@@ -19,10 +20,7 @@ function findHome(host: Host): string {
 /** Each named profile is a whole home of its own. */
 function listHomes(host: Host): string[] {
   const home = findHome(host);
-  return [
-    home,
-    ...new TrackedFs().list(join(home, "profiles")).flatMap(({ path, isFolder }) => (isFolder ? path : [])),
-  ];
+  return [home, ...listSubfolders(join(home, "profiles"), new TrackedFs()).map(({ path }) => path)];
 }
 
 /** A home can name one of its profiles to be used in its place. */

@@ -35,14 +35,10 @@ function read(source: Source, out: Recorder): undefined {
   else if (!source.facts?.forkedFrom) store.read(source, out);
   else {
     // A copy begins with its first own message, so that the earlier ones count as inherited.
-    opencodeDatabase.withSession(source.path, (schema, session, tables, id) =>
-      schema.read(
-        { ...session, time_created: tables.queryRow(FIRST_OWN, id)?.at },
-        schema.rows(tables, id),
-        out,
-        tables,
-      ),
-    );
+    opencodeDatabase.withSession(source.path, (schema, session, tables, id) => {
+      const copy = { ...session, time_created: tables.queryRow(FIRST_OWN, id)?.at };
+      schema.read(copy, schema.rows(tables, id), out, tables);
+    });
   }
 }
 

@@ -8,6 +8,7 @@ import { findKimiTargets } from "./setup-targets.ts";
 import { isInUse } from "./shared/in-use.ts";
 import { pickLatestCopies } from "./shared/latest-copies.ts";
 import { readRecords, UNCOUNTED } from "./shared/lines.ts";
+import { listSubfolders } from "./shared/listing.ts";
 import { defineMovableHome } from "./shared/profile.ts";
 import { TrackedFs } from "./shared/tracked-fs.ts";
 
@@ -16,8 +17,7 @@ const MAIN = "main";
 
 /** The paths in `session_index.jsonl` go stale when a home is copied, so the folders are walked. */
 function listSources(root: string, disk: TrackedFs): Source[] {
-  const listFolders = (path: string) =>
-    disk.list(path).filter(({ name, isFolder }) => isFolder && !name.startsWith("."));
+  const listFolders = (path: string) => listSubfolders(path, disk).filter(({ name }) => !name.startsWith("."));
   const sessions = listFolders(join(root, "sessions")).flatMap((project) => listFolders(project.path));
   const found = sessions.flatMap((session) => {
     const statePath = join(session.path, "state.json");

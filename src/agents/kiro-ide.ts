@@ -12,6 +12,7 @@ import { getKiroResumeArguments, kiroHome, listKiroInstallPaths } from "./kiro/h
 import { readKiroChat, readWorkspaceSession } from "./kiro-ide/read.ts";
 import { listStorageSources } from "./kiro-ide/sources.ts";
 import { kiroIdeFormat } from "./known-formats.ts";
+import { createSourceWithCompanions } from "./shared/companions.ts";
 import { getEditorHome } from "./shared/folders.ts";
 import { isInUse } from "./shared/in-use.ts";
 import type { TrackedFs } from "./shared/tracked-fs.ts";
@@ -55,15 +56,11 @@ export const kiroIde: Agent = {
   places: (root) => [isStorage(root) ? root : join(root, "sessions")],
   listsByHost: true,
   sources: listSources,
-  sourcesInFile: (path, disk) => {
-    if (isSessionFolderFile(path)) return createSourceWithSidecar(path, disk);
-    const file = disk.file(path);
-    return file ? [{ key: path, path, ...file }] : [];
-  },
+  sourcesInFile: (path, disk) =>
+    isSessionFolderFile(path) ? createSourceWithSidecar(path, disk) : createSourceWithCompanions(path, path, [], disk),
   read: (source, out) => {
     if (isSessionFolderFile(source.path)) readSessionFolder(source, out);
     else (source.path.endsWith(".chat") ? readKiroChat : readWorkspaceSession)(source, out);
-    return undefined;
   },
   instructions,
   // The editor cannot be told to open a session, but the CLI reads the same folders.

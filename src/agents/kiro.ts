@@ -1,6 +1,5 @@
 import { basename, join } from "node:path";
 import type { Host } from "../config/host.ts";
-import { asNumber, asTime } from "../model/json.ts";
 import type { LiveSession } from "../model/session.ts";
 import type { Agent, Source } from "./agent.ts";
 import { isInDatabase, listDatabaseSources, readKiroConversation, readRawConversation } from "./kiro/database.ts";
@@ -10,7 +9,7 @@ import { readKiroLog } from "./kiro/log.ts";
 import { kiroFormat } from "./known-formats.ts";
 import { findKiroTargets } from "./setup-targets.ts";
 import { getApplicationHome, getDataHome, getLocalAppData } from "./shared/folders.ts";
-import { isRunning } from "./shared/processes.ts";
+import { parseLiveSession } from "./shared/listing.ts";
 import type { TrackedFs } from "./shared/tracked-fs.ts";
 
 const getLogFolder = (root: string) => join(root, "sessions", "cli");
@@ -20,11 +19,6 @@ function getDataFolder(host: Host): string {
   const parent =
     host.platform === "darwin" ? getApplicationHome : host.platform === "win32" ? getLocalAppData : getDataHome;
   return join(parent(host), "kiro-cli");
-}
-
-function listSourcesInFile(path: string, disk: TrackedFs): Source[] {
-  if (path.endsWith(".sqlite3")) return listDatabaseSources(path, disk);
-  return createSourceWithSidecar(path, disk);
 }
 
 function listSources(root: string, disk: TrackedFs, host: Host): Source[] {
@@ -40,12 +34,9 @@ function listSources(root: string, disk: TrackedFs, host: Host): Source[] {
 }
 
 function listLiveSessions(root: string, disk: TrackedFs, _host: Host, hidden = false): LiveSession[] {
-  return disk.list(getLogFolder(root)).flatMap(({ name, path }): LiveSession[] => {
+  return disk.list(getLogFolder(root)).flatMap(({ name, path }) => {
     const lock = name.endsWith(".lock") ? disk.json(path) : {};
-    const pid = asNumber(lock.pid);
-    return pid && (hidden || isRunning(pid))
-      ? [{ id: basename(name, ".lock"), pid, state: "loaded", since: asTime(lock.started_at) }]
-      : [];
+    return parseLiveSession(basename(name, ".lock"), lock.pid, lock.started_at, hidden);
   });
 }
 
@@ -62,11 +53,11 @@ export const kiro: Agent = {
   places: (root, host) => [root === getDataFolder(host) ? getDatabasePath(root) : join(root, "sessions")],
   listsByHost: true,
   sources: listSources,
-  sourcesInFile: listSourcesInFile,
+  sourcesInFile: (path, disk) =>
+    (path.endsWith(".sqlite3") ? listDatabaseSources : createSourceWithSidecar)(path, disk),
   read: (source, out) => {
     if (isInDatabase(source.path)) readKiroConversation(source, out);
     else (isSessionFolderFile(source.path) ? readSessionFolder : readKiroLog)(source, out);
-    return undefined;
   },
   raw: ({ path }) => (isInDatabase(path) ? readRawConversation(path) : undefined),
   live: listLiveSessions,

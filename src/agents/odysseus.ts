@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
 import type { Event, Time, Usage } from "../model/event.ts";
-import { asNumber, asRecord, asRecords, asText, type Json, parseJson } from "../model/json.ts";
+import { asRecord, asRecords, asText, type Json, parseJson } from "../model/json.ts";
 import type { Agent, Recorder, Source } from "./agent.ts";
 import { odysseusFormat } from "./known-formats.ts";
 import { joinBlockTexts } from "./shared/blocks.ts";
 import { parseJsonColumn } from "./shared/database.ts";
+import { createSpeech, createUsage, hasTokens } from "./shared/events.ts";
 import { parseDiffHunks } from "./shared/patch.ts";
 import { dedupeSources, parseUtcTime, SessionTables } from "./shared/session-tables.ts";
 import { createCallParser, type DescribeTool, edit, read, toExitStatus, write } from "./shared/tools.ts";
@@ -50,36 +51,16 @@ function parseContent(content: string): { text: string; images: number } {
   return { text: joinBlockTexts(blocks), images: types.filter((type) => type.includes("image")).length };
 }
 
-function parseResponseEvents(
-  content: string,
-  metadata: Json,
-  at: Time,
-  idPrefix: number,
-  cwd: string | undefined,
-): Event[] {
+function parseResponse(content: string, metadata: Json, at: Time, idPrefix: number, cwd: string | undefined): Event[] {
   // Splitting on a capture group leaves the reasoning at the odd indexes.
   const pieces = content.split(/<think>(.*?)(?:<\/think>|$)/s);
-  const thoughts = [asText(metadata.thinking) ?? "", ...pieces.filter((_, i) => i % 2 === 1)].map((each) =>
-    each.trim(),
-  );
+  const thoughts = [asText(metadata.thinking), ...pieces.filter((_, i) => i % 2 === 1)].map((each) => each?.trim());
   const reply = pieces.filter((_, i) => i % 2 === 0).join("");
-  const events: Event[] = [...new Set(thoughts)]
-    .filter(Boolean)
-    .map((thought) => ({ type: "thinking", at, text: thought }));
-  events.push(
+  return [
+    ...[...new Set(thoughts)].flatMap((thought) => createSpeech("thinking", at, thought)),
     ...asRecords(metadata.tool_events).flatMap((event, i) => parseToolEvents(event, `${idPrefix}.${i}`, at, cwd)),
-  );
-  return reply.trim() ? [...events, { type: "reply", at, text: reply.trim() }] : events;
-}
-
-function parseUsage(at: Time, model: unknown, input: unknown, output: unknown): Usage[] {
-  const counts = {
-    input: asNumber(input) ?? null,
-    output: asNumber(output) ?? null,
-    cacheRead: null,
-    cacheWrite: null,
-  };
-  return counts.input || counts.output ? [{ type: "usage", at, model: asText(model) ?? null, ...counts }] : [];
+    ...createSpeech("reply", at, reply.trim()),
+  ];
 }
 
 /**
@@ -88,9 +69,9 @@ function parseUsage(at: Time, model: unknown, input: unknown, output: unknown): 
  */
 function chooseUsage(session: Json, responses: readonly Usage[]): readonly Usage[] {
   const at = parseUtcTime(session.last_message_at);
-  const [total] = parseUsage(at, session.model, session.total_input_tokens, session.total_output_tokens);
+  const total = createUsage(at, session.model, [session.total_input_tokens, session.total_output_tokens]);
   const sum = (name: "input" | "output") => responses.reduce((count, usage) => count + (usage[name] ?? 0), 0);
-  return !total || (total.input === sum("input") && total.output === sum("output")) ? responses : [total];
+  return !hasTokens(total) || (total.input === sum("input") && total.output === sum("output")) ? responses : [total];
 }
 
 function readSession(session: Json, rows: Iterable<Json>, out: Recorder): void {
@@ -109,8 +90,9 @@ function readSession(session: Json, rows: Iterable<Json>, out: Recorder): void {
       if (metadata.compacted) out.add({ type: "notice", at, notice: "compacted", text: said.text });
     } else if (row.role === "user") out.add({ type: "prompt", at, ...said });
     else if (row.role === "assistant") {
-      for (const event of parseResponseEvents(said.text, metadata, at, out.next, cwd)) out.add(event);
-      responses.push(...parseUsage(at, metadata.model ?? session.model, metadata.input_tokens, metadata.output_tokens));
+      for (const event of parseResponse(said.text, metadata, at, out.next, cwd)) out.add(event);
+      const usage = createUsage(at, metadata.model ?? session.model, [metadata.input_tokens, metadata.output_tokens]);
+      if (hasTokens(usage)) responses.push(usage);
     }
   }
   for (const usage of chooseUsage(session, responses)) out.add(usage);

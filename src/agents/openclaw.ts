@@ -8,6 +8,8 @@ import { openclawFormat } from "./known-formats.ts";
 import { openclawDatabase } from "./openclaw/database.ts";
 import { listFileSources, readOpenclawFile } from "./openclaw/files.ts";
 import { findOpenclawTargets } from "./setup-targets.ts";
+import { createSourceWithCompanions } from "./shared/companions.ts";
+import { listSubfolders } from "./shared/listing.ts";
 import { isRunning } from "./shared/processes.ts";
 import { dedupeSources } from "./shared/session-tables.ts";
 import { isDatabaseName, TrackedFs } from "./shared/tracked-fs.ts";
@@ -22,8 +24,7 @@ function findStateFolder(host: Host): string {
 }
 
 function listSources(root: string, disk: TrackedFs): Source[] {
-  const sources = disk.list(join(root, "agents")).flatMap(({ path, isFolder }) => {
-    if (!isFolder) return [];
+  const sources = listSubfolders(join(root, "agents"), disk).flatMap(({ path }) => {
     const file = join(path, "agent", "openclaw-agent.sqlite");
     return [
       ...openclawDatabase.sources(file, disk),
@@ -31,12 +32,6 @@ function listSources(root: string, disk: TrackedFs): Source[] {
     ];
   });
   return dedupeSources(sources);
-}
-
-function listSourcesInFile(path: string, disk: TrackedFs): Source[] {
-  if (isDatabaseName(path)) return openclawDatabase.sourcesInFile(path, disk);
-  const file = disk.file(path);
-  return file ? [{ key: path, path, ...file }] : [];
 }
 
 function isGatewayRunning(root: string): boolean {
@@ -66,7 +61,10 @@ export const openclaw: Agent = {
   },
   places: (root) => [join(root, "agents")],
   sources: listSources,
-  sourcesInFile: listSourcesInFile,
+  sourcesInFile: (path, disk) =>
+    isDatabaseName(path)
+      ? openclawDatabase.sourcesInFile(path, disk)
+      : createSourceWithCompanions(path, path, [], disk),
   read: (source, out) =>
     isInDatabase(source.path) ? openclawDatabase.read(source, out) : readOpenclawFile(source, out),
   raw: (session) => (isInDatabase(session.path) ? openclawDatabase.raw(session) : undefined),

@@ -24,9 +24,8 @@ function findMovedSessionFolder(host: Host): string | undefined {
 /** A relative `sessionDir` is resolved in each project, so it cannot be located from here. */
 function listSessionFolders(root: string, disk: TrackedFs, host: Host): string[] {
   if (root === findMovedSessionFolder(host)) return [root];
-  const set = disk.remember(join(root, "settings.json"), () =>
-    asText(disk.json(join(root, "settings.json")).sessionDir),
-  );
+  const settings = join(root, "settings.json");
+  const set = disk.remember(settings, () => asText(disk.json(settings).sessionDir));
   const custom = set && (isAbsolute(set) || set.startsWith("~")) ? [expandPath(set, host)] : [];
   return [...new Set([join(root, "sessions"), ...custom])];
 }

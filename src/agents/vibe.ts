@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { parse } from "smol-toml";
 import { expandPath, type Host } from "../config/host.ts";
-import { asNumber, asRecord, asText, asTime } from "../model/json.ts";
+import { asRecord, asText } from "../model/json.ts";
 import type { LiveSession } from "../model/session.ts";
 import type { Agent, Source } from "./agent.ts";
 import { vibeFormat } from "./known-formats.ts";
@@ -9,7 +9,7 @@ import { findVibeTargets } from "./setup-targets.ts";
 import { createSourceWithCompanions } from "./shared/companions.ts";
 import { readText } from "./shared/documents.ts";
 import { toPositionalPrompt } from "./shared/first-prompt.ts";
-import { isRunning } from "./shared/processes.ts";
+import { listSubfolders, parseLiveSession } from "./shared/listing.ts";
 import { defineMovableHome } from "./shared/profile.ts";
 import { TrackedFs } from "./shared/tracked-fs.ts";
 import { CURRENT, isStore, listStoreSources } from "./vibe/store.ts";
@@ -34,10 +34,9 @@ function listLogFolders(root: string, disk: TrackedFs, host: Host): string[] {
 }
 
 function listFolderSessions(folder: string, disk: TrackedFs, depth: number): Source[] {
-  return disk.list(folder).flatMap(({ name, path, isFolder }) => {
-    if (!isFolder) return [];
+  return listSubfolders(folder, disk).flatMap(({ name, path }) => {
     if (name === "unified")
-      return disk.list(path).flatMap((store) => (store.isFolder ? listStoreSources(store.name, store.path, disk) : []));
+      return listSubfolders(path, disk).flatMap((store) => listStoreSources(store.name, store.path, disk));
     const names = new Set(disk.list(path).map((item) => item.name));
     const children = depth > 0 && names.has("agents") ? listFolderSessions(join(path, "agents"), disk, depth - 1) : [];
     return [...createSourceWithCompanions(name, join(path, MESSAGES), [join(path, META)], disk), ...children];
@@ -57,15 +56,11 @@ function listSourcesInFile(path: string, disk: TrackedFs): Source[] {
   return isSideFile ? [] : createSourceWithCompanions(path, path, [join(folder, META)], disk);
 }
 
-/** A process that crashed leaves its lease behind. */
 function listOpenSessions(root: string, disk: TrackedFs, host: Host, hidden = false): LiveSession[] {
   const leases = listLogFolders(root, disk, host).flatMap((folder) => disk.list(join(folder, "active")));
-  return leases.flatMap(({ name, path }): LiveSession[] => {
+  return leases.flatMap(({ name, path }) => {
     const lease = name.endsWith(".lock.json") ? disk.json(path) : {};
-    const [id, pid] = [asText(lease.session_id), asNumber(lease.process_id)];
-    return id && pid && (hidden || isRunning(pid))
-      ? [{ id, pid, state: "loaded", since: asTime(lease.acquired_at) }]
-      : [];
+    return parseLiveSession(lease.session_id, lease.process_id, lease.acquired_at, hidden);
   });
 }
 

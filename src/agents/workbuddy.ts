@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
-import { asNumber, asText, asTime } from "../model/json.ts";
+import { asTime } from "../model/json.ts";
 import type { LiveSession } from "../model/session.ts";
 import type { Agent, Source } from "./agent.ts";
 import { workbuddyFormat } from "./known-formats.ts";
@@ -8,7 +8,7 @@ import { findWorkbuddyTargets } from "./setup-targets.ts";
 import { createSourceWithCompanions } from "./shared/companions.ts";
 import { toPositionalPrompt } from "./shared/first-prompt.ts";
 import { pickLatestCopies } from "./shared/latest-copies.ts";
-import { isRunning } from "./shared/processes.ts";
+import { listSubfolders, parseLiveSession } from "./shared/listing.ts";
 import { defineMovableHome } from "./shared/profile.ts";
 import type { FolderEntry, TrackedFs } from "./shared/tracked-fs.ts";
 import { getMetaPath, readWorkbuddySession } from "./workbuddy/transcript.ts";
@@ -40,17 +40,16 @@ function listProjectSessions(project: string, disk: TrackedFs): Source[] {
 }
 
 function listSessions(root: string, disk: TrackedFs): Source[] {
-  const projects = disk.list(join(root, "projects")).filter(({ isFolder }) => isFolder);
+  const projects = listSubfolders(join(root, "projects"), disk);
   return pickLatestCopies(projects.flatMap(({ path }) => listProjectSessions(path, disk)));
 }
 
 function listLiveSessions(root: string, disk: TrackedFs, _host: Host, hidden = false): LiveSession[] {
-  return disk.list(join(root, "sessions")).flatMap(({ name, path }): LiveSession[] => {
+  return disk.list(join(root, "sessions")).flatMap(({ name, path }) => {
     const mark = /^\d+\.json$/.test(name) ? disk.json(path) : {};
-    const [id, pid, beat] = [asText(mark.sessionId), asNumber(mark.pid), asTime(mark.lastHeartbeat)];
-    if (!id || !pid || !(hidden || isRunning(pid)) || (beat !== null && Date.now() - beat > STALE_HEARTBEAT_MS))
-      return [];
-    return [{ id, pid, state: "loaded", since: asTime(mark.startedAt) }];
+    const beat = asTime(mark.lastHeartbeat);
+    if (beat !== null && Date.now() - beat > STALE_HEARTBEAT_MS) return [];
+    return parseLiveSession(mark.sessionId, mark.pid, mark.startedAt, hidden);
   });
 }
 

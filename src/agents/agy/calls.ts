@@ -1,5 +1,5 @@
 import type { Time, ToolCall, ToolResult } from "../../model/event.ts";
-import { asRecord, asRecords, asText, asTime, type Json, parseEmbeddedJson } from "../../model/json.ts";
+import { asRecord, asRecords, asText, asTexts, asTime, type Json, parseEmbeddedJson } from "../../model/json.ts";
 import { createAddChange, createReplaceChange } from "../shared/changes.ts";
 import {
   createCallParser,
@@ -25,13 +25,11 @@ function withPlanDetection(describe: DescribeTool): DescribeTool {
 
 function parseReplacement(path: string, input: Json) {
   const chunks = Array.isArray(input.ReplacementChunks) ? asRecords(input.ReplacementChunks) : [input];
-  return createReplaceChange(
-    path,
-    chunks.map((chunk) => ({
-      before: asText(chunk.TargetContent) ?? "",
-      after: asText(chunk.ReplacementContent) ?? "",
-    })),
-  );
+  const replacements = chunks.map((chunk) => ({
+    before: asText(chunk.TargetContent) ?? "",
+    after: asText(chunk.ReplacementContent) ?? "",
+  }));
+  return createReplaceChange(path, replacements);
 }
 
 const replace = withPlanDetection(describeFileTool("edit", parseReplacement, TARGET));
@@ -54,9 +52,7 @@ const describe = createCallParser({
   search_web: describeBySubject("fetch", "query", "Query"),
   invoke_subagent: ({ Subagents }) => ({
     action: "delegate",
-    subject: asRecords(Subagents)
-      .flatMap(({ Role }) => asText(Role) ?? [])
-      .join(", "),
+    subject: asTexts(asRecords(Subagents).map(({ Role }) => Role)).join(", "),
   }),
 });
 

@@ -5,6 +5,7 @@ import { getErrorCode } from "../../model/user-error.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { readText } from "../shared/documents.ts";
 import { extractElement } from "../shared/elements.ts";
+import { createUserEntry } from "../shared/events.ts";
 import { readRecords } from "../shared/lines.ts";
 import { parseAgyCall, parseAgyResult } from "./calls.ts";
 import { ARTIFACTS } from "./sources.ts";
@@ -58,9 +59,7 @@ class Conversation {
     this.#unanswered = [];
     const typed = (extractElement(content, "USER_REQUEST") ?? content.split(ADDED, 1)[0] ?? "").trim();
     this.#out.facts({ model: MODEL.exec(content.split("<USER_SETTINGS_CHANGE>")[1] ?? "")?.[1] });
-    if (!typed) return;
-    const isTask = this.#source.facts?.parentId !== undefined;
-    this.#out.add(isTask ? { type: "notice", at, notice: "task", text: typed } : { type: "prompt", at, text: typed });
+    for (const entry of createUserEntry(at, typed, 0, this.#source.facts?.parentId !== undefined)) this.#out.add(entry);
   }
 
   #readResponse(step: Json, content: string, at: Time): void {

@@ -2,6 +2,7 @@
 import type { Usage } from "../../model/event.ts";
 import { asTime, type Json } from "../../model/json.ts";
 import { type DatabaseReader, readDatabase } from "../shared/database.ts";
+import { createUsage } from "../shared/events.ts";
 import { getProtoBytes, getProtoNumber, getProtoText } from "../shared/protobuf.ts";
 import { findWorkspaceFolder } from "./catalog.ts";
 
@@ -18,22 +19,15 @@ function parseUsage({ data }: Json): Usage[] {
   // Protobuf leaves out a field that is zero.
   const count = (field: number) => getProtoNumber(counts, field) ?? 0;
   const at = asTime(getProtoNumber(data, 1, 9, 4, 1));
-  const model = getProtoText(data, 1, 21) ?? null;
-  return [{ type: "usage", at, model, input: count(2), output: count(3), cacheRead: count(5), cacheWrite: null }];
+  return [createUsage(at, getProtoText(data, 1, 21), [count(2), count(3), count(5)])];
 }
 
 function parseStep({ step_type: type, step_payload: payload }: Json): Json[] {
   const created_at = getProtoNumber(payload, 5, 1, 1);
   if (type === PROMPT) return [{ type: "USER_INPUT", created_at, content: getProtoText(payload, 19, 2) }];
   if (type !== REPLY) return [];
-  return [
-    {
-      type: "PLANNER_RESPONSE",
-      created_at,
-      content: getProtoText(payload, 20, 1),
-      thinking: getProtoText(payload, 20, 3),
-    },
-  ];
+  const [content, thinking] = [getProtoText(payload, 20, 1), getProtoText(payload, 20, 3)];
+  return [{ type: "PLANNER_RESPONSE", created_at, content, thinking }];
 }
 
 function mapRows<T>(tables: DatabaseReader, table: string, clause: string, take: (row: Json) => T[]): T[] {

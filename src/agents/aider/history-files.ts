@@ -25,17 +25,8 @@ function findRepository(folder: string): string | undefined {
 function isUntracked(repository: string, name: string, { env, home }: Host): boolean {
   const folders = (env.PATH ?? env.Path ?? "").split(delimiter).filter(isAbsolute);
   if (folders.length === 0) return false;
-  const args = [
-    "-C",
-    repository,
-    "--work-tree=.",
-    "-c",
-    "core.fsmonitor=",
-    "ls-files",
-    "--",
-    `:(icase,literal)${name}`,
-  ];
-  const { status, stdout } = spawnSync("git", args, {
+  const options = ["-C", repository, "--work-tree=.", "-c", "core.fsmonitor="];
+  const { status, stdout } = spawnSync("git", [...options, "ls-files", "--", `:(icase,literal)${name}`], {
     // Windows looks for a program in the working folder first.
     cwd: dirname(process.execPath),
     env: { PATH: folders.join(delimiter), HOME: home, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" },

@@ -34,14 +34,8 @@ function findRuns(file: string): Run[] {
     launches.set(date, ordinal + 1);
     const run = bytes.subarray(start, headers[index + 1]?.start);
     const launch = `${date}\n${ordinal}`;
-    return {
-      id: computeChecksum(`${file}\n${launch}`),
-      launch,
-      start,
-      size: run.length,
-      at: asTime(date),
-      checksum: computeChecksum(run),
-    };
+    const id = computeChecksum(`${file}\n${launch}`);
+    return { id, launch, start, size: run.length, at: asTime(date), checksum: computeChecksum(run) };
   });
 }
 

@@ -131,11 +131,8 @@ export class ApiHistory {
       const following = asText(blocks[i + 1]?.text) ?? "";
       const apart = header === said && !INJECTED.test(following) && !HEADER.test(following);
       const result = parseResult(call.id, apart ? following : said, at);
-      this.#out.add({
-        ...result,
-        failed: result.failed || block.is_error === true,
-        childId: this.#delegations.getChildId(call.id),
-      });
+      const failed = result.failed || block.is_error === true;
+      this.#out.add({ ...result, failed, childId: this.#delegations.getChildId(call.id) });
     }
   }
 }

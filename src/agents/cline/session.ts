@@ -11,7 +11,7 @@ import { extractElement, stripElement } from "../shared/elements.ts";
 import { findExitStatus } from "../shared/tools.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
 import { parseClineCall } from "./tools.ts";
-import { parseClineUsage } from "./usage.ts";
+import { parseMetrics } from "./usage.ts";
 
 export const MESSAGES_SUFFIX = ".messages.json";
 export const getClineManifestPath = (folder: string) => join(folder, `${basename(folder)}.json`);
@@ -98,17 +98,7 @@ function readMessage(message: Json, { cwd, subagent, delegations }: MessageConte
   if (entry) out.add(entry);
   const model = asText(asRecord(message.modelInfo).id);
   out.facts({ model });
-  if (isRecord(message.metrics)) out.add(parseClineUsage(pickCounts(message.metrics), model, at));
-}
-
-function pickCounts({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, cost, totalCost }: Json) {
-  return {
-    input: inputTokens,
-    output: outputTokens,
-    cacheRead: cacheReadTokens,
-    cacheWrite: cacheWriteTokens,
-    cost: cost ?? totalCost,
-  };
+  if (isRecord(message.metrics)) out.add(parseMetrics(message.metrics, model, at));
 }
 
 export function readClineSession({ path }: Source, out: Recorder): undefined {
@@ -122,16 +112,11 @@ export function readClineSession({ path }: Source, out: Recorder): undefined {
   const [cwd, model, subagent] = [asText(manifest.cwd), asText(manifest.model), !isLead(path)];
   out.facts({ cwd, model, branch: asText(asRecord(git).branch) });
   if (subagent) {
-    out.facts({
-      id: getChildId(path, transcript),
-      parentId: asText(asRecord(transcript.origin).parentThreadId) || basename(folder),
-    });
+    const parentId = asText(asRecord(transcript.origin).parentThreadId) || basename(folder);
+    out.facts({ id: getChildId(path, transcript), parentId });
   } else {
-    out.facts({
-      id: basename(folder),
-      title: asText(title),
-      automated: manifest.interactive === false && !wasResumedInteractively(messages),
-    });
+    const automated = manifest.interactive === false && !wasResumedInteractively(messages);
+    out.facts({ id: basename(folder), title: asText(title), automated });
   }
   const setting = { cwd, subagent, delegations: new Delegations(() => listChildren(folder)) };
   for (const message of messages) {
@@ -141,13 +126,10 @@ export function readClineSession({ path }: Source, out: Recorder): undefined {
   }
   const counted = asRecords(messages).some(({ metrics }) => isRecord(metrics));
   if (!counted && !subagent && isRecord(usage))
-    out.add({ ...parseClineUsage(pickCounts(usage), model, asTime(manifest.started_at)), summed: true });
+    out.add({ ...parseMetrics(usage, model, asTime(manifest.started_at)), summed: true });
 }
 
 /** A one-shot run that the user later resumed is still marked as not interactive. */
 function wasResumedInteractively(messages: unknown): boolean {
-  const prompts = asRecords(messages).filter(
-    (message) => message.role === "user" && parseUserEntry(message, null, false),
-  );
-  return prompts.length > 1;
+  return asRecords(messages).filter((each) => each.role === "user" && parseUserEntry(each, null, false)).length > 1;
 }

@@ -7,6 +7,7 @@ import type { Source } from "../agent.ts";
 import { createSourceWithCompanions } from "../shared/companions.ts";
 import { readDocument } from "../shared/documents.ts";
 import { getEditorHome, listEditorServerHomes } from "../shared/folders.ts";
+import { attachFacts, listSubfolders } from "../shared/listing.ts";
 import { isRunning } from "../shared/processes.ts";
 import type { TrackedFs } from "../shared/tracked-fs.ts";
 import { getClineManifestPath, MESSAGES_SUFFIX } from "./session.ts";
@@ -31,8 +32,6 @@ export function getClineSessionsFolder(root: string, host: Host): string {
   const moved = host.env.CLINE_SESSION_DATA_DIR;
   return moved && root === getClineDataFolder(host) ? expandPath(moved, host) : join(root, "sessions");
 }
-
-const listFolders = (folder: string, disk: TrackedFs) => disk.list(folder).filter(({ isFolder }) => isFolder);
 
 function createSessionSource(path: string, disk: TrackedFs): Source[] {
   const folder = dirname(path);
@@ -61,16 +60,14 @@ function createTaskSource(folder: string, known: Map<string, SessionFacts>, disk
   const id = basename(folder);
   const facts = { ...known.get(id), resumable: basename(dirname(dirname(folder))) !== EXTENSION };
   const companions = [EXCHANGES, "task_metadata.json"].map((name) => join(folder, name));
-  return createSourceWithCompanions(id, join(folder, TIMELINE), companions, disk).map((source) => ({
-    ...source,
-    facts,
-    fingerprint: `${source.fingerprint} ${JSON.stringify(facts)}`,
-  }));
+  return createSourceWithCompanions(id, join(folder, TIMELINE), companions, disk).map((each) =>
+    attachFacts(each, facts),
+  );
 }
 
 /** A resumed task becomes a session with the same id. For an editor's task, that session is in the data folder. */
 function listTaskSources(root: string, disk: TrackedFs, host: Host): Source[] {
-  const tasks = listFolders(join(root, "tasks"), disk);
+  const tasks = listSubfolders(join(root, "tasks"), disk);
   if (tasks.length === 0) return [];
   const stores = [getClineSessionsFolder(root, host)];
   if (basename(root) === EXTENSION) stores.push(getClineSessionsFolder(getClineDataFolder(host), host));
@@ -81,7 +78,7 @@ function listTaskSources(root: string, disk: TrackedFs, host: Host): Source[] {
 }
 
 export function listClineSources(root: string, disk: TrackedFs, host: Host): Source[] {
-  const files = listFolders(getClineSessionsFolder(root, host), disk).flatMap(({ path }) => disk.list(path));
+  const files = listSubfolders(getClineSessionsFolder(root, host), disk).flatMap(({ path }) => disk.list(path));
   const sessions = files.flatMap(({ name, path }) =>
     name.endsWith(MESSAGES_SUFFIX) ? createSessionSource(path, disk) : [],
   );
@@ -92,10 +89,8 @@ export function listClineSourcesInFile(path: string, disk: TrackedFs): Source[] 
   const folder = dirname(path);
   const tasks =
     basename(path) === TIMELINE ? createTaskSource(folder, readTaskFacts(dirname(dirname(folder)), disk), disk) : [];
-  return (path.endsWith(MESSAGES_SUFFIX) ? createSessionSource(path, disk) : tasks).map((source) => ({
-    ...source,
-    key: path,
-  }));
+  const sources = path.endsWith(MESSAGES_SUFFIX) ? createSessionSource(path, disk) : tasks;
+  return sources.map((source) => ({ ...source, key: path }));
 }
 
 /**
@@ -103,7 +98,7 @@ export function listClineSourcesInFile(path: string, disk: TrackedFs): Source[] 
  * count.
  */
 export function listClineLiveSessions(root: string, disk: TrackedFs, host: Host, hidden = false): LiveSession[] {
-  return listFolders(getClineSessionsFolder(root, host), disk).flatMap(({ name, path }): LiveSession[] => {
+  return listSubfolders(getClineSessionsFolder(root, host), disk).flatMap(({ name, path }): LiveSession[] => {
     const recent = Date.now() - (disk.file(getClineManifestPath(path))?.modifiedAt ?? 0) < DAY;
     const manifest = recent ? disk.json(getClineManifestPath(path)) : {};
     const pid = asNumber(manifest.pid) ?? 0;

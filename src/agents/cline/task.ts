@@ -16,6 +16,7 @@ import type { Recorder, Source } from "../agent.ts";
 import { joinBlockTexts } from "../shared/blocks.ts";
 import { Delegations, type SubagentTask } from "../shared/delegations.ts";
 import { readDocument } from "../shared/documents.ts";
+import { createUserEntry } from "../shared/events.ts";
 import { findTextArgument } from "../shared/tools.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
 import { ApiHistory } from "./api-history.ts";
@@ -38,10 +39,8 @@ const parseDetails = (item: Json) => asRecord(parseJson(asText(item.text) ?? "")
 function parseEntry(item: Json, at: Time, isFirst: boolean): Entry | undefined {
   const kind = getKind(item);
   const said = asText(item.text) ?? "";
-  if (kind === "task" || kind === "user_feedback" || (isFirst && kind === "text")) {
-    const images = asList(item.images).length || undefined;
-    return said.trim() || images ? { type: "prompt", at, text: said, images } : undefined;
-  }
+  if (kind === "task" || kind === "user_feedback" || (isFirst && kind === "text"))
+    return createUserEntry(at, said, asList(item.images).length)[0];
   if (kind === "condense_context" && isRecord(item.contextCondense))
     return { type: "notice", at, notice: "compacted", text: asText(item.contextCondense.summary) };
   if (!said.trim()) return undefined;
@@ -57,21 +56,10 @@ function parseEntry(item: Json, at: Time, isFirst: boolean): Entry | undefined {
 /** Builds a tool's entries from the timeline alone, for a task whose API history is missing. */
 function parseToolEntries(item: Json, after: Json, id: string, cwd: string | undefined): Entry[] {
   const at = asTime(item.ts);
-  const createResult = (said: string, failed: boolean): Entry => ({
-    type: "result",
-    at,
-    callId: id,
-    text: said,
-    failed,
-  });
+  const createResult = (text: string, failed: boolean): Entry => ({ type: "result", at, callId: id, text, failed });
   if (getKind(item) === "command") {
-    const call = parseClineCall({
-      at,
-      id,
-      name: "execute_command",
-      input: { command: asText(item.text)?.replace(/REQ_APP$/, "") },
-      cwd,
-    });
+    const input = { command: asText(item.text)?.replace(/REQ_APP$/, "") };
+    const call = parseClineCall({ at, id, name: "execute_command", input, cwd });
     return getKind(after) === "command_output" ? [call, createResult(asText(after.text) ?? "", false)] : [call];
   }
   if (getKind(item) !== "tool") return [];

@@ -1,52 +1,40 @@
 /** Parses the token counts and costs of both formats. */
 import type { Time, Usage } from "../../model/event.ts";
 import { asNumber, asRecord, asText, asTime, type Json, parseJson } from "../../model/json.ts";
+import { createUsage } from "../shared/events.ts";
 
-type Counts = Readonly<Record<"input" | "output" | "cacheRead" | "cacheWrite" | "cost", unknown>>;
+/** Some providers and versions exclude cached tokens from the input. An input count smaller than them reveals this. */
+function subtractFromInput(usage: Usage, part: "cacheRead" | "cacheWrite"): Usage {
+  const [input, cached] = [usage.input, usage[part] ?? 0];
+  return input !== null && cached > 0 && cached <= input ? { ...usage, input: input - cached } : usage;
+}
 
-/** The input count includes cache reads unless it is smaller than them, since some providers exclude them. */
-export function parseClineUsage(counts: Counts, model: string | undefined, at: Time): Usage {
-  const input = asNumber(counts.input) ?? null;
-  const cacheRead = asNumber(counts.cacheRead) ?? null;
-  return {
-    type: "usage",
-    at,
-    model: model ?? null,
-    input: input !== null && cacheRead !== null && cacheRead > 0 && cacheRead <= input ? input - cacheRead : input,
-    output: asNumber(counts.output) ?? null,
-    cacheRead,
-    cacheWrite: asNumber(counts.cacheWrite) ?? null,
-    // Zero is also what it writes for a model whose price it does not know.
-    costUsd: asNumber(counts.cost) || undefined,
-  };
+function parseUsage(at: Time, model: string | undefined, counts: readonly unknown[], cost: unknown): Usage {
+  // Zero is also what Cline writes for a model whose price it does not know.
+  return { ...subtractFromInput(createUsage(at, model, counts), "cacheRead"), costUsd: asNumber(cost) || undefined };
+}
+
+export function parseMetrics(metrics: Json, model: string | undefined, at: Time): Usage {
+  const counts = [metrics.inputTokens, metrics.outputTokens, metrics.cacheReadTokens, metrics.cacheWriteTokens];
+  return parseUsage(at, model, counts, metrics.cost ?? metrics.totalCost);
 }
 
 /** Sums of requests that have no item of their own: those that restoring a checkpoint removed, and those of subagents. */
 const TOTALS = new Set<unknown>(["deleted_api_reqs", "api_req_deleted", "subagent_usage"]);
 
-/** Earlier versions excluded cache writes from the input. An input count that is smaller than the writes reveals this. */
-function subtractWrites(usage: Usage): Usage {
-  const { input, cacheWrite } = usage;
-  return input !== null && cacheWrite !== null && cacheWrite <= input ? { ...usage, input: input - cacheWrite } : usage;
-}
-
 export function findUsage(item: Json, model: string | undefined, inputIncludesWrites = false): Usage | undefined {
   const at = asTime(item.ts);
   // A summary of the context records its price, but no tokens.
   const price = asNumber(asRecord(item.contextCondense).cost);
-  if (price)
-    return parseClineUsage({ input: null, output: null, cacheRead: null, cacheWrite: null, cost: price }, model, at);
+  if (price) return parseUsage(at, model, [], price);
   const isTotal = TOTALS.has(item.say);
   if (!isTotal && item.say !== "api_req_started") return undefined;
-  const {
-    tokensIn: input,
-    tokensOut: output,
-    cacheReads,
-    cacheWrites,
-    cost,
-  } = asRecord(parseJson(asText(item.text) ?? ""));
-  if (input === undefined) return undefined;
-  const counts = { input, output, cacheRead: cacheReads, cacheWrite: cacheWrites, cost };
-  const usage = parseClineUsage(counts, asText(asRecord(item.modelInfo).modelId) ?? model, at);
-  return { ...(inputIncludesWrites ? subtractWrites(usage) : usage), ...(isTotal && { summed: true }) };
+  const { tokensIn, tokensOut, cacheReads, cacheWrites, cost } = asRecord(parseJson(asText(item.text) ?? ""));
+  if (tokensIn === undefined) return undefined;
+  const counts = [tokensIn, tokensOut, cacheReads, cacheWrites];
+  const usage = parseUsage(at, asText(asRecord(item.modelInfo).modelId) ?? model, counts, cost);
+  return {
+    ...(inputIncludesWrites ? subtractFromInput(usage, "cacheWrite") : usage),
+    ...(isTotal && { summed: true }),
+  };
 }

@@ -1,12 +1,14 @@
 import { win32 } from "node:path";
 import { type Event, isFileEdit, type Time, type Usage } from "../../model/event.ts";
 import { asNumber, asRecord, asRecords, asText, asTexts, asTime, type Json } from "../../model/json.ts";
-import { type CallWithResult, isInvocation, parseEditorUri, parseToolUses } from "./tools.ts";
+import { createUsage, subtractCached } from "../shared/events.ts";
+import { isInvocation, parseEditorUri, parseToolUses, type ToolUse } from "./tools.ts";
 
 const CANCELLED = 2;
 const BARE_FENCE = /^\s*`{3,}\w*\s*$/;
 
 type TextStep = { type: "reply" | "thinking"; text: string };
+type Step = TextStep | ToolUse;
 
 export const getRequestModel = (request: Json) => asText(request.modelId)?.replace(/^copilot\//, "");
 
@@ -26,12 +28,7 @@ function parseTextStep(item: Json): TextStep | undefined {
 }
 
 /** Attaches an edited file to the call that lacks it. In edit mode there is no call, so one is created for the edit. */
-function attachEdit(
-  last: TextStep | CallWithResult | undefined,
-  path: string,
-  id: string,
-  at: Time,
-): CallWithResult | undefined {
+function attachEdit(last: Step | undefined, path: string, id: string, at: Time): ToolUse | undefined {
   const change = { path, kind: "update", diff: "" } as const;
   if (!last || !("call" in last) || !isFileEdit(last.call)) {
     return {
@@ -45,18 +42,18 @@ function attachEdit(
 }
 
 /** Returns the text and tool calls in the order in which the editor showed them. */
-function parseSteps(request: Json, at: Time, cwd: string | undefined): (TextStep | CallWithResult)[] {
+function parseSteps(request: Json, at: Time, cwd: string | undefined): Step[] {
   const items = asRecords(request.response);
   const uses = parseToolUses(asRecord(asRecord(request.result).metadata), items.filter(isInvocation), at, cwd);
   const edited = new Set(uses.flatMap(({ call }) => (isFileEdit(call) && call.files) || []));
   const hasEdits = items.some(isEdit);
-  const steps: (TextStep | CallWithResult)[] = [];
+  const steps: Step[] = [];
   let placed = 0;
   for (const item of items) {
     const last = steps.at(-1);
     const said = parseTextStep(item);
     const path = isEdit(item) && parseEditorUri(item.uri);
-    let step: TextStep | CallWithResult | undefined;
+    let step: Step | undefined;
     if (isInvocation(item)) step = uses[placed++];
     else if (path && !edited.has(path)) {
       edited.add(path);
@@ -76,41 +73,20 @@ function parseSteps(request: Json, at: Time, cwd: string | undefined): (TextStep
  * versions so is the output count.
  */
 function parseUsage(request: Json, at: Time): Usage[] {
-  const totals = asRecords(request.modelTotals).map((total): Usage => {
-    const [input, cacheRead] = [asNumber(total.inputTokens), asNumber(total.cachedTokens) ?? null];
-    return {
-      type: "usage",
-      at,
-      model: asText(total.model) ?? null,
-      input: input === undefined ? null : Math.max(0, input - (cacheRead ?? 0)),
-      output: asNumber(total.outputTokens) ?? null,
-      cacheRead,
-      cacheWrite: null,
-      summed: true,
-    };
-  });
+  const totals = asRecords(request.modelTotals).map(({ model, inputTokens, outputTokens, cachedTokens }) => ({
+    ...subtractCached(createUsage(at, model, [inputTokens, outputTokens, cachedTokens])),
+    summed: true,
+  }));
   if (totals.length > 0) return totals;
   const result = asRecord(request.result);
   const [usage, metadata] = [asRecord(result.usage), asRecord(result.metadata)];
-  const input =
-    asNumber(request.promptTokens) ?? asNumber(usage.promptTokens) ?? asNumber(metadata.promptTokens) ?? null;
+  const input = asNumber(request.promptTokens) ?? asNumber(usage.promptTokens) ?? asNumber(metadata.promptTokens);
   const output =
-    asNumber(request.completionTokens) ?? asNumber(usage.completionTokens) ?? asNumber(metadata.outputTokens) ?? null;
-  if (input === null && output === null) return [];
+    asNumber(request.completionTokens) ?? asNumber(usage.completionTokens) ?? asNumber(metadata.outputTokens);
+  if (input === undefined && output === undefined) return [];
   const partial =
     asRecords(metadata.toolCallRounds).length > 1 || asRecords(request.response).some(isInvocation) || undefined;
-  return [
-    {
-      type: "usage",
-      at,
-      model: getRequestModel(request) ?? null,
-      input,
-      output,
-      cacheRead: null,
-      cacheWrite: null,
-      partial,
-    },
-  ];
+  return [{ ...createUsage(at, getRequestModel(request), [input, output]), partial }];
 }
 
 /** Yields the events of one prompt and its response. */

@@ -70,7 +70,7 @@ function extractOutput(value: unknown): string {
   return pieces.join("");
 }
 
-export type CallWithResult = { call: ToolCall; result?: ToolResult };
+export type ToolUse = { call: ToolCall; result?: ToolResult };
 
 /** Whether an item is the editor's display of a call. */
 export function isInvocation(item: Json): boolean {
@@ -80,31 +80,26 @@ export function isInvocation(item: Json): boolean {
 /** The kinds of confirmation that mean "denied" and "skipped". */
 const NOT_CONFIRMED = new Set<unknown>([0, 5]);
 
-function parseOutcome(shown: Json): Pick<ToolResult, "failed" | "cause" | "exitCode"> {
+function parseResult(shown: Json, { at, id: callId }: ToolCall, text: string): ToolResult {
   if (shown.isConfirmed === false || NOT_CONFIRMED.has(asRecord(shown.isConfirmed).type))
-    return { failed: true, cause: "refused" };
+    return { type: "result", at, callId, text, failed: true, cause: "refused" };
   const exit = toExitStatus(asRecord(asRecord(shown.toolSpecificData).terminalCommandState).exitCode);
-  return { ...exit, failed: exit.failed || asRecord(shown.resultDetails).isError === true };
+  const failed = exit.failed || asRecord(shown.resultDetails).isError === true;
+  return { type: "result", at, callId, text, ...exit, failed };
 }
 
-function parseInvocation(shown: Json, at: Time, cwd: string | undefined): CallWithResult {
+function parseInvocation(shown: Json, at: Time, cwd: string | undefined): ToolUse {
   const data = asRecord(shown.toolSpecificData);
   const [uri] = Object.values(asRecord(asRecord(shown.invocationMessage).uris));
   const command = asRecord(data.commandLine).original ?? data.command;
   const input = data.rawInput ?? { command, filePath: parseEditorUri(uri), todoList: data.todoList };
   const call = parseCall({ at, id: shown.toolCallId, name: shown.toolId, input, cwd });
   const output = asText(asRecord(data.terminalCommandOutput).text) ?? "";
-  if (!shown.isComplete) return { call };
-  return { call, result: { type: "result", at, callId: call.id, text: output, ...parseOutcome(shown) } };
+  return shown.isComplete ? { call, result: parseResult(shown, call, output) } : { call };
 }
 
 /** Calls are recorded twice, under different ids. The model's list has their arguments and results. */
-export function parseToolUses(
-  metadata: Json,
-  shown: readonly Json[],
-  at: Time,
-  cwd: string | undefined,
-): CallWithResult[] {
+export function parseToolUses(metadata: Json, shown: readonly Json[], at: Time, cwd: string | undefined): ToolUse[] {
   const asked = asRecords(metadata.toolCallRounds).flatMap((round) => asRecords(round.toolCalls));
   if (asked.length === 0) return shown.map((item) => parseInvocation(item, at, cwd));
   return asked.map(({ id, name, arguments: input }, index) => {
@@ -112,10 +107,7 @@ export function parseToolUses(
     const { content } = asRecord(asRecord(metadata.toolCallResults)[call.id]);
     const counterpart = asked.length === shown.length ? shown[index] : undefined;
     if (!content && !counterpart?.isComplete) return { call };
-    const output = asRecords(content).map(({ value }) => extractOutput(value));
-    return {
-      call,
-      result: { type: "result", at, callId: call.id, text: output.join("\n"), ...parseOutcome(counterpart ?? {}) },
-    };
+    const texts = asRecords(content).map(({ value }) => extractOutput(value));
+    return { call, result: parseResult(counterpart ?? {}, call, texts.join("\n")) };
   });
 }

@@ -1,7 +1,6 @@
 import { type Entry, type FileChange, isFileEdit, type Time, type ToolCall, type Usage } from "../../model/event.ts";
 import {
   asList,
-  asNumber,
   asRecord,
   asRecords,
   asText,
@@ -12,19 +11,15 @@ import {
 } from "../../model/json.ts";
 import { toAbsolutePath } from "../../model/paths.ts";
 import { collectArgumentValues } from "../shared/arguments.ts";
+import { createSpeech, createUsage, createUserEntry, hasTokens } from "../shared/events.ts";
 import { toExitStatus } from "../shared/tools.ts";
 import { parseCursorCall } from "./tools.ts";
 
 /** `rawArgs` is what the model sent, and `params` is the editor's parsed version. Either may be missing. */
 function parseToolCall(tool: Json, id: string, at: Time, cwd: string | undefined): ToolCall {
   const [sent, params] = [parseEmbeddedJson(tool.rawArgs), asRecord(parseEmbeddedJson(tool.params))];
-  const call = parseCursorCall({
-    at,
-    id,
-    name: tool.name,
-    input: collectArgumentValues(sent).some(Boolean) ? sent : params,
-    cwd,
-  });
+  const input = collectArgumentValues(sent).some(Boolean) ? sent : params;
+  const call = parseCursorCall({ at, id, name: tool.name, input, cwd });
   const named = asText(params.relativeWorkspacePath ?? params.targetFile);
   const lacksFile = !call.files?.length && (isFileEdit(call) || call.action === "read");
   return named && lacksFile ? { ...call, files: [toAbsolutePath(named, cwd)] } : call;
@@ -64,22 +59,15 @@ function parseToolEntries(tool: Json, id: string, at: Time, cwd: string | undefi
 export function parseBubbleEntries(bubble: Json, index: number, cwd: string | undefined): Entry[] {
   const at = asTime(bubble.createdAt);
   const said = asText(bubble.text)?.trim();
-  if (bubble.type === 1) {
-    const images = asList(bubble.images).length || undefined;
-    return said || images ? [{ type: "prompt", at, text: said ?? "", images }] : [];
-  }
-  const thought = asText(asRecord(bubble.thinking).text)?.trim();
+  if (bubble.type === 1) return createUserEntry(at, said ?? "", asList(bubble.images).length);
   const tool = asRecord(bubble.toolFormerData);
-  const entries: Entry[] = [];
-  if (thought) entries.push({ type: "thinking", at, text: thought });
+  const entries: Entry[] = createSpeech("thinking", at, asText(asRecord(bubble.thinking).text)?.trim());
   if (said) entries.push({ type: bubble.type === 2 ? "reply" : "unknown", at, text: said });
   return asText(tool.name) ? [...entries, ...parseToolEntries(tool, `call ${index}`, at, cwd)] : entries;
 }
 
 /** Newer versions write zeros, which mean that the counts are unknown. */
 export function parseBubbleUsage(bubble: Json, model: string | null): Usage[] {
-  const counts = asRecord(bubble.tokenCount);
-  const [input, output] = [asNumber(counts.inputTokens) ?? null, asNumber(counts.outputTokens) ?? null];
-  if (!input && !output) return [];
-  return [{ type: "usage", at: asTime(bubble.createdAt), model, input, output, cacheRead: null, cacheWrite: null }];
+  const { inputTokens, outputTokens } = asRecord(bubble.tokenCount);
+  return [createUsage(asTime(bubble.createdAt), model, [inputTokens, outputTokens])].filter(hasTokens);
 }

@@ -4,6 +4,7 @@ import { groupBy } from "../../model/group-by.ts";
 import { asRecord, asText, asTime, isRecord, type Json, parseJson } from "../../model/json.ts";
 import type { SessionFacts } from "../../model/session.ts";
 import { type DatabaseReader, parseJsonColumn, readDatabase } from "../shared/database.ts";
+import { listSubfolders } from "../shared/listing.ts";
 import { getProtoText, listProtoBytes } from "../shared/protobuf.ts";
 import { parseUriPath } from "../shared/source-paths.ts";
 import type { TrackedFs } from "../shared/tracked-fs.ts";
@@ -13,8 +14,8 @@ const MESSAGE_FIELD = 1;
 const WORKSPACE_FIELD = 9;
 
 export function listChatFolders(stores: readonly string[], disk: TrackedFs): string[] {
-  const listSubfolders = (folder: string) => disk.list(folder).flatMap(({ path, isFolder }) => (isFolder ? path : []));
-  return stores.flatMap(listSubfolders).flatMap(listSubfolders);
+  const projects = stores.flatMap((store) => listSubfolders(store, disk));
+  return projects.flatMap(({ path }) => listSubfolders(path, disk)).map(({ path }) => path);
 }
 
 /** Cursor writes these placeholders when no name or model was chosen. */

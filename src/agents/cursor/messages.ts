@@ -3,6 +3,7 @@ import type { Entry, Time } from "../../model/event.ts";
 import { asText, asTime, type Json } from "../../model/json.ts";
 import { collectArgumentValues } from "../shared/arguments.ts";
 import { countImages, extractBlockTexts, joinBlockTexts, toBlocks } from "../shared/blocks.ts";
+import { createSpeech, createUserEntry } from "../shared/events.ts";
 import { toExitStatus } from "../shared/tools.ts";
 import { parseCursorCall } from "./tools.ts";
 
@@ -26,14 +27,12 @@ function parsePrompt(content: unknown): Entry[] {
   const parts = extractBlockTexts(content);
   const tagged = parts.filter((part) => part.includes(OPEN));
   const typed = (tagged.length > 0 ? tagged : parts).map(extractUserQuery).filter(Boolean).join("\n");
-  const images = countImages(content) || undefined;
-  return typed || images ? [{ type: "prompt", at: parseTimestamp(parts.join("\n")), text: typed, images }] : [];
+  return createUserEntry(parseTimestamp(parts.join("\n")), typed, countImages(content));
 }
 
 function parseSpeech(type: "reply" | "thinking", said: unknown): Entry[] {
   // The marker replaces reasoning that was withheld.
-  const shown = asText(said)?.replaceAll("[REDACTED]", "").trim();
-  return shown ? [{ type, at: null, text: shown }] : [];
+  return createSpeech(type, null, asText(said)?.replaceAll("[REDACTED]", "").trim());
 }
 
 function parseResult(block: Json): Entry {
@@ -44,7 +43,7 @@ function parseResult(block: Json): Entry {
   return { type: "result", at: null, callId, text: said, exitCode, failed: failed || block.is_error === true };
 }
 
-export type CursorMessage = Readonly<{ role: unknown; content: unknown }>;
+export type CursorMessage = Readonly<{ role?: unknown; content?: unknown }>;
 
 export function parseCursorEntries(messages: readonly CursorMessage[], cwd: string | undefined): Entry[] {
   let calls = 0;

@@ -5,7 +5,7 @@ import { splitSessionPath } from "../shared/source-paths.ts";
 import { parseBubbleEntries, parseBubbleUsage } from "./bubbles.ts";
 import { mergeChatEntries, readChatRecords, STORE } from "./chat.ts";
 import { readBubbles } from "./composers.ts";
-import { type CursorMessage, findWorkspacePath, parseCursorEntries } from "./messages.ts";
+import { findWorkspacePath, parseCursorEntries } from "./messages.ts";
 import { resolveSlug } from "./slug.ts";
 import { completeResults, createDelegations, readCursorTranscript, TRANSCRIPT } from "./transcript.ts";
 
@@ -35,14 +35,11 @@ function readComposer(source: Source, out: Recorder): void {
   });
 }
 
-function readChatMessages(path: string | undefined, out: Recorder): CursorMessage[] {
-  return path ? readChatRecords(path, () => out.skip()).map(({ role, content }) => ({ role, content })) : [];
-}
-
 function readMessages(source: Source, out: Recorder): void {
   const { path, others = [], facts } = source;
   const { messages = [], status } = isChat(path) ? {} : readCursorTranscript(path, out);
-  const chat = readChatMessages([path, ...others].find(isChat), out);
+  const store = [path, ...others].find(isChat);
+  const chat = store ? readChatRecords(store, () => out.skip()) : [];
   const cwd =
     facts?.cwd ??
     findWorkspacePath(chat) ??

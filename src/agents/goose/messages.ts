@@ -3,16 +3,9 @@ import { asRecord, asRecords, asText, asTime, isRecord, type Json } from "../../
 import type { SessionFacts } from "../../model/session.ts";
 import { countImages, joinBlockTexts, parseSpeechBlock } from "../shared/blocks.ts";
 import { splitContentLines } from "../shared/changes.ts";
-import {
-  createCallParser,
-  type DescribeTool,
-  describeBySubject,
-  edit,
-  read,
-  run,
-  toExitStatus,
-  write,
-} from "../shared/tools.ts";
+import { createUserEntry } from "../shared/events.ts";
+import { defineTools } from "../shared/tool-table.ts";
+import { type DescribeTool, describeBySubject, edit, read, toExitStatus, write } from "../shared/tools.ts";
 
 const EDITOR_COMMANDS = new Map<unknown, DescribeTool>([
   ["view", read],
@@ -30,19 +23,23 @@ const describeTodo: DescribeTool = ({ content }) => {
   return { action: "plan", plan: steps.length > 0 ? { steps } : { text: asText(content) } };
 };
 
-const parseCall = createCallParser({
-  shell: run,
-  text_editor: (input, cwd, raw) => (EDITOR_COMMANDS.get(input.command) ?? describeBySubject("other"))(input, cwd, raw),
-  read,
-  write,
-  edit: (input, cwd, raw) => edit({ old_str: input.before, new_str: input.after, ...input }, cwd, raw),
-  tree: describeBySubject("search"),
-  analyze: describeBySubject("search"),
-  web_scrape: describeBySubject("fetch"),
-  delegate: describeBySubject("delegate", "instructions"),
-  subagent: describeBySubject("delegate", "instructions"),
-  todo_write: describeTodo,
-});
+const parseCall = defineTools(
+  {
+    run: ["shell"],
+    read: ["read"],
+    write: ["write"],
+    search: ["tree", "analyze"],
+    fetch: ["web_scrape"],
+  },
+  {
+    text_editor: (input, cwd, raw) =>
+      (EDITOR_COMMANDS.get(input.command) ?? describeBySubject("other"))(input, cwd, raw),
+    edit: (input, cwd, raw) => edit({ old_str: input.before, new_str: input.after, ...input }, cwd, raw),
+    delegate: describeBySubject("delegate", "instructions"),
+    subagent: describeBySubject("delegate", "instructions"),
+    todo_write: describeTodo,
+  },
+);
 
 function parseToolRequest(block: Json, at: Time, cwd: string | undefined): Event {
   const { name, arguments: input } = asRecord(asRecord(block.toolCall).value);
@@ -62,10 +59,8 @@ function parseToolResponse(block: Json, at: Time): Event {
 }
 
 /** A message has the shape of a line of the JSONL store. Tools answer in the user's role. */
-export function parseGooseMessage(
-  { role, created, content, metadata }: Json,
-  { cwd, subagent }: SessionFacts,
-): Event[] {
+export function parseGooseMessage(message: Json, { cwd, subagent }: SessionFacts): Event[] {
+  const { role, created, content, metadata } = message;
   if (asRecord(metadata).userVisible === false) return [];
   const at = asTime(created);
   const events = asRecords(content).flatMap((block) => {
@@ -73,11 +68,6 @@ export function parseGooseMessage(
     if (block.type === "toolResponse") return parseToolResponse(block, at);
     return (role === "assistant" && parseSpeechBlock(block, at)) || [];
   });
-  const typed = joinBlockTexts(content);
-  const images = countImages(content);
-  if (role !== "user" || (!typed.trim() && images === 0)) return events;
-  return [
-    ...events,
-    subagent ? { type: "notice", at, notice: "task", text: typed } : { type: "prompt", at, text: typed, images },
-  ];
+  if (role !== "user") return events;
+  return [...events, ...createUserEntry(at, joinBlockTexts(content), countImages(content), subagent)];
 }

@@ -4,6 +4,7 @@ import { asNumber, asRecord, asText, type Json } from "../../model/json.ts";
 import type { SessionFacts } from "../../model/session.ts";
 import type { Recorder } from "../agent.ts";
 import { type DatabaseReader, parseJsonColumn } from "../shared/database.ts";
+import { createUsage, subtractCached } from "../shared/events.ts";
 import { readRecords } from "../shared/lines.ts";
 import { parseUtcTime, SessionTables } from "../shared/session-tables.ts";
 import { parseGooseMessage } from "./messages.ts";
@@ -28,26 +29,10 @@ function parseFacts(session: Json): SessionFacts {
 }
 
 function parseUsage(row: Json, prefix: string, at: Time, { model }: SessionFacts): Usage[] {
-  const [input = null, output = null, cacheRead = null, cacheWrite = null] = COUNTS.map((name) =>
-    asNumber(row[prefix + name]),
-  );
-  if (!input && !output) return [];
-  const costUsd = asNumber(row[`${prefix}cost`]);
-  const summed = prefix === TOTAL || undefined;
-  return [
-    {
-      type: "usage",
-      at,
-      model: asText(row.model) ?? model ?? null,
-      // Goose counts cached tokens within the input.
-      input: input && Math.max(0, input - (cacheRead ?? 0) - (cacheWrite ?? 0)),
-      output,
-      cacheRead,
-      cacheWrite,
-      costUsd,
-      summed,
-    },
-  ];
+  const counts = COUNTS.map((name) => row[prefix + name]);
+  const usage = createUsage(at, asText(row.model) ?? model, counts);
+  if (!usage.input && !usage.output) return [];
+  return [{ ...subtractCached(usage), costUsd: asNumber(row[`${prefix}cost`]), summed: prefix === TOTAL || undefined }];
 }
 
 function readLedger(tables: DatabaseReader, facts: SessionFacts, lastAt: Time): Usage[] {

@@ -5,6 +5,7 @@ import type { SessionFacts } from "../../model/session.ts";
 import type { Recorder } from "../agent.ts";
 import { joinBlockTexts } from "../shared/blocks.ts";
 import { extractElement } from "../shared/elements.ts";
+import { createSpeech, createUserEntry } from "../shared/events.ts";
 import { readRecords } from "../shared/lines.ts";
 import { findExitStatus } from "../shared/tools.ts";
 import { parseGrokCall } from "./tools.ts";
@@ -16,24 +17,21 @@ function parseUserRow(row: Json, { subagent }: SessionFacts): Entry[] {
   const whole = joinBlockTexts(row.content);
   if (row.synthetic_reason || whole.startsWith("<user_info>")) return [];
   const wrapped = extractElement(whole, "user_query");
-  const said = (wrapped ?? whole).trim();
-  if (!said || (!wrapped && !subagent && asNumber(row.prompt_index) === undefined)) return [];
-  return [subagent ? { type: "notice", at, notice: "task", text: said } : { type: "prompt", at, text: said }];
+  if (!wrapped && !subagent && asNumber(row.prompt_index) === undefined) return [];
+  return createUserEntry(at, (wrapped ?? whole).trim(), 0, subagent);
 }
-
-const toSpeech = (type: "reply" | "thinking", said: string): Entry[] => (said.trim() ? [{ type, at, text: said }] : []);
 
 function parseEntries(row: Json, facts: SessionFacts): Entry[] {
   switch (row.type) {
     case "user":
       return parseUserRow(row, facts);
     case "reasoning":
-      return asRecords(row.summary).flatMap((part) => toSpeech("thinking", asText(part.text) ?? ""));
+      return asRecords(row.summary).flatMap((part) => createSpeech("thinking", at, part.text));
     case "assistant": {
       const calls = asRecords(row.tool_calls).map(({ id, name, arguments: input }) =>
         parseGrokCall({ at, id, name, input, cwd: facts.cwd }),
       );
-      return [...toSpeech("reply", joinBlockTexts(row.content)), ...calls];
+      return [...createSpeech("reply", at, joinBlockTexts(row.content)), ...calls];
     }
     case "tool_result": {
       const output = joinBlockTexts(row.content);

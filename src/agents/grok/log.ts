@@ -2,6 +2,7 @@ import type { Entry, Time, Usage } from "../../model/event.ts";
 import { asNumber, asRecord, asText, asTime, isRecord, type Json } from "../../model/json.ts";
 import type { SessionFacts } from "../../model/session.ts";
 import type { Recorder } from "../agent.ts";
+import { createSpeech, createUserEntry } from "../shared/events.ts";
 import { ForkBoundary } from "../shared/forks.ts";
 import { readRecords } from "../shared/lines.ts";
 import { parseUsageTotals, readChildUsage, subtractChildUsage } from "./tokens.ts";
@@ -53,11 +54,8 @@ class Log {
   }
 
   #toEntries({ kind, at, text: whole, images }: Message): Entry[] {
-    if (kind !== "prompt") return whole.trim() ? [{ type: kind, at, text: whole }] : [];
-    const said = (this.#shortForm ?? whole).trim();
-    if (!said && !images) return [];
-    if (this.#facts.subagent) return [{ type: "notice", at, notice: "task", text: said }];
-    return [{ type: "prompt", at, text: said, images: images || undefined }];
+    if (kind !== "prompt") return createSpeech(kind, at, whole);
+    return createUserEntry(at, (this.#shortForm ?? whole).trim(), images, this.#facts.subagent);
   }
 
   #add(entry: Entry): void {
@@ -99,10 +97,8 @@ class Log {
     }
     const tool = asRecord(meta["x.ai/tool"]);
     const name = asText(tool.name) ?? update.title;
-    const call = parseClassifiedCall(
-      { at, id: update.toolCallId, name, input: update.rawInput, cwd: this.#facts.cwd },
-      tool.kind,
-    );
+    const { toolCallId: id, rawInput: input } = update;
+    const call = parseClassifiedCall({ at, id, name, input, cwd: this.#facts.cwd }, tool.kind);
     this.#add(call);
     this.#openCalls.set(call.id, call.action === "delegate" ? { subject: call.subject } : {});
     this.#addResult(update, at);

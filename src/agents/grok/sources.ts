@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Source } from "../agent.ts";
 import { pickLatestCopies } from "../shared/latest-copies.ts";
+import { listSubfolders } from "../shared/listing.ts";
 import type { FolderEntry, TrackedFs } from "../shared/tracked-fs.ts";
 
 export const LOG = "updates.jsonl";
@@ -8,11 +9,9 @@ export const CONTEXT = "chat_history.jsonl";
 export const SUMMARY = "summary.json";
 export const TOTALS = "usage.json";
 
-const isFolder = (item: FolderEntry) => item.isFolder;
-
 function createSource(folder: FolderEntry, disk: TrackedFs, parents: Map<string, string>): Source[] {
   const names = new Set(disk.list(folder.path).map(({ name }) => name));
-  const children = names.has("subagents") ? disk.list(join(folder.path, "subagents")).filter(isFolder) : [];
+  const children = names.has("subagents") ? listSubfolders(join(folder.path, "subagents"), disk) : [];
   for (const child of children) parents.set(child.name, folder.name);
 
   const main = [LOG, CONTEXT].find((name) => names.has(name));
@@ -30,10 +29,8 @@ function createSource(folder: FolderEntry, disk: TrackedFs, parents: Map<string,
 /** A subagent's folder is beside its parent's and does not name it. Only the parent's `subagents` folder links the two. */
 export function listGrokSources(root: string, disk: TrackedFs): Source[] {
   const parents = new Map<string, string>();
-  const found = disk
-    .list(join(root, "sessions"))
-    .filter(isFolder)
-    .flatMap((project) => disk.list(project.path).filter(isFolder))
+  const found = listSubfolders(join(root, "sessions"), disk)
+    .flatMap((project) => listSubfolders(project.path, disk))
     .flatMap((folder) => createSource(folder, disk, parents));
   return pickLatestCopies(found).map((source) => {
     const parentId = parents.get(source.key);

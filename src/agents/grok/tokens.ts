@@ -2,6 +2,7 @@ import { dirname, join } from "node:path";
 import type { Time, Usage } from "../../model/event.ts";
 import { asNumber, asRecord, isRecord } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
+import { createUsage, subtractCached } from "../shared/events.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
 import { LOG, TOTALS } from "./sources.ts";
@@ -17,21 +18,10 @@ export function parseUsageTotals(totals: unknown, at: Time): Usage[] {
   const byModel = Object.entries(asRecord(totals.modelUsage));
   const parts: [string | null, unknown][] = byModel.length > 0 ? byModel : [[null, totals]];
   return parts.map(([model, part]) => {
-    const counts = asRecord(part);
-    const cacheRead = asNumber(counts.cachedReadTokens) ?? null;
-    const cacheWrite = asNumber(counts.cacheCreationTokens) ?? null;
-    const ticks = asNumber(counts.costUsdTicks);
-    return {
-      type: "usage",
-      summed: true,
-      at,
-      model,
-      input: subtract(asNumber(counts.inputTokens) ?? null, (cacheRead ?? 0) + (cacheWrite ?? 0)),
-      output: asNumber(counts.outputTokens) ?? null,
-      cacheRead,
-      cacheWrite,
-      costUsd: ticks ? ticks / TICKS_PER_USD : undefined,
-    };
+    const { inputTokens, outputTokens, cachedReadTokens, cacheCreationTokens, costUsdTicks } = asRecord(part);
+    const usage = createUsage(at, model, [inputTokens, outputTokens, cachedReadTokens, cacheCreationTokens]);
+    const ticks = asNumber(costUsdTicks);
+    return { ...subtractCached(usage), summed: true, costUsd: ticks ? ticks / TICKS_PER_USD : undefined };
   });
 }
 

@@ -1,39 +1,29 @@
 import type { Time, ToolCall, ToolResult } from "../../model/event.ts";
 import { asList, asRecord, asRecords, asText, type Json } from "../../model/json.ts";
-import {
-  createCallParser,
-  describeBySubject,
-  describeMergedChecklist,
-  edit,
-  patch,
-  type RawCall,
-  read,
-  run,
-  toExitStatus,
-  write,
-} from "../shared/tools.ts";
+import { defineTools } from "../shared/tool-table.ts";
+import { describeBySubject, describeMergedChecklist, type RawCall, toExitStatus } from "../shared/tools.ts";
 
-export const parseGrokCall = createCallParser({
-  run_terminal_command: run,
-  read_file: read,
-  search_replace: edit,
-  write,
-  apply_patch: patch,
-  grep: describeBySubject("search"),
-  list_dir: describeBySubject("search", "target_directory", "path"),
-  web_search: describeBySubject("fetch"),
-  web_fetch: describeBySubject("fetch"),
-  todo_write: describeMergedChecklist,
-  spawn_subagent: describeBySubject("delegate"),
-});
+export const parseGrokCall = defineTools(
+  {
+    run: ["run_terminal_command"],
+    read: ["read_file"],
+    edit: ["search_replace"],
+    write: ["write"],
+    patch: ["apply_patch"],
+    search: ["grep"],
+    fetch: ["web_search", "web_fetch"],
+    delegate: ["spawn_subagent"],
+  },
+  { list_dir: describeBySubject("search", "target_directory", "path"), todo_write: describeMergedChecklist },
+);
 
-const parseCallByKind = createCallParser({
-  execute: run,
-  read,
-  edit,
-  write,
-  search: describeBySubject("search"),
-  task: describeBySubject("delegate"),
+const parseCallByKind = defineTools({
+  run: ["execute"],
+  read: ["read"],
+  edit: ["edit"],
+  write: ["write"],
+  search: ["search"],
+  delegate: ["task"],
 });
 
 /** The set of tools depends on the model, but the log records each tool's kind. */

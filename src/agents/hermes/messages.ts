@@ -5,32 +5,25 @@ import { collectArgumentValues } from "../shared/arguments.ts";
 import { joinBlockTexts } from "../shared/blocks.ts";
 import { parseJsonColumn } from "../shared/database.ts";
 import type { Delegations } from "../shared/delegations.ts";
-import {
-  createCallParser,
-  describeBySubject,
-  describeMergedChecklist,
-  edit,
-  patch,
-  read,
-  run,
-  toExitStatus,
-  write,
-} from "../shared/tools.ts";
+import { defineTools } from "../shared/tool-table.ts";
+import { describeBySubject, describeMergedChecklist, edit, patch, toExitStatus } from "../shared/tools.ts";
 import { findTypedText, splitSteering, splitSummary } from "./user-input.ts";
 
-const describeCall = createCallParser({
-  terminal: run,
-  read_file: read,
-  write_file: write,
-  patch: (input, cwd, raw) => (input.mode === "patch" ? patch : edit)(input, cwd, raw),
-  search_files: describeBySubject("search"),
-  web_search: describeBySubject("fetch"),
-  web_extract: describeBySubject("fetch"),
-  browser_navigate: describeBySubject("fetch"),
-  delegate_task: describeBySubject("delegate", "goal"),
-  todo: describeMergedChecklist,
-  todo_list: describeMergedChecklist,
-});
+const describeCall = defineTools(
+  {
+    run: ["terminal"],
+    read: ["read_file"],
+    write: ["write_file"],
+    search: ["search_files"],
+    fetch: ["web_search", "web_extract", "browser_navigate"],
+  },
+  {
+    patch: (input, cwd, raw) => (input.mode === "patch" ? patch : edit)(input, cwd, raw),
+    delegate_task: describeBySubject("delegate", "goal"),
+    todo: describeMergedChecklist,
+    todo_list: describeMergedChecklist,
+  },
+);
 
 /** Content with images is stored as JSON after this prefix. */
 const JSON_PREFIX = "\0json:";
@@ -50,14 +43,8 @@ function readResult(said: string, callId: string, at: Time): ToolResult {
   const value = said.startsWith("{") ? (parseJson(said) ?? parseJson(said.slice(0, end))) : undefined;
   if (!isRecord(value)) {
     const cause = /^\[Tool execution (?:cancelled|skipped)/.test(said) ? "cancelled" : undefined;
-    return {
-      type: "result",
-      at,
-      callId,
-      text: said,
-      failed: Boolean(cause) || said.startsWith("Error executing tool"),
-      cause,
-    };
+    const failed = Boolean(cause) || said.startsWith("Error executing tool");
+    return { type: "result", at, callId, text: said, failed, cause };
   }
   const { output, content, error, exit_code, status, success } = value;
   const main = asText(output) ?? asText(content);

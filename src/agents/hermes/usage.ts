@@ -1,6 +1,7 @@
 import type { Time, Usage } from "../../model/event.ts";
-import { asNumber, asText, asTime, type Json } from "../../model/json.ts";
+import { asNumber, asTime, type Json } from "../../model/json.ts";
 import type { DatabaseReader } from "../shared/database.ts";
+import { createUsage, hasTokens } from "../shared/events.ts";
 
 const TOKENS = ["input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens"];
 export const AMOUNTS = [...TOKENS, "estimated_cost_usd", "actual_cost_usd"];
@@ -10,23 +11,10 @@ export const hasUsageByModel = (tables: DatabaseReader) => tables.listColumns(BY
 
 /** Hermes stores input without cached tokens, and output with reasoning. */
 function toUsage(row: Json, at: Time): Usage[] {
-  const counts = TOKENS.map((name) => asNumber(row[name]) ?? null);
-  if (!counts.some(Boolean)) return [];
-  const [input = null, output = null, cacheRead = null, cacheWrite = null] = counts;
+  const counts = TOKENS.map((name) => row[name]);
+  const usage = createUsage(at, row.model, counts);
   const costUsd = asNumber(row.actual_cost_usd) || asNumber(row.estimated_cost_usd) || undefined;
-  return [
-    {
-      type: "usage",
-      summed: true,
-      at,
-      model: asText(row.model) ?? null,
-      input,
-      output,
-      cacheRead,
-      cacheWrite,
-      costUsd,
-    },
-  ];
+  return hasTokens(usage) ? [{ ...usage, summed: true, costUsd }] : [];
 }
 
 /**

@@ -4,36 +4,27 @@ import { asNumber, asRecord, asRecords, asText, asTime, type Json } from "../../
 import type { SessionFacts } from "../../model/session.ts";
 import type { Recorder } from "../agent.ts";
 import { joinBlockTexts } from "../shared/blocks.ts";
+import { createUsage } from "../shared/events.ts";
 import { ForkBoundary } from "../shared/forks.ts";
 import { readRecords } from "../shared/lines.ts";
-import {
-  createCallParser,
-  describeBySubject,
-  describeChecklist,
-  edit,
-  findExitStatus,
-  read,
-  run,
-  write,
-} from "../shared/tools.ts";
+import { defineTools } from "../shared/tool-table.ts";
+import { describeBySubject, findExitStatus } from "../shared/tools.ts";
 
 type WireFacts = SessionFacts & Readonly<{ sessionId: string }>;
 
-const parseCall = createCallParser({
-  Bash: run,
-  Read: read,
-  ReadMediaFile: read,
-  Edit: edit,
-  Write: write,
-  Grep: describeBySubject("search"),
-  Glob: describeBySubject("search"),
-  FetchURL: describeBySubject("fetch"),
-  WebSearch: describeBySubject("fetch"),
-  Agent: describeBySubject("delegate"),
-  AgentSwarm: describeBySubject("delegate"),
-  TodoList: describeChecklist,
-  Skill: describeBySubject("other"),
-});
+const parseCall = defineTools(
+  {
+    run: ["Bash"],
+    read: ["Read", "ReadMediaFile"],
+    edit: ["Edit"],
+    write: ["Write"],
+    search: ["Grep", "Glob"],
+    fetch: ["FetchURL", "WebSearch"],
+    delegate: ["Agent", "AgentSwarm"],
+    checklist: ["TodoList"],
+  },
+  { Skill: describeBySubject("other") },
+);
 
 /** The record holds the expanded text, so the typed line is rebuilt from its origin. */
 function formatSlashCommand(origin: Json): string {
@@ -153,18 +144,10 @@ class WireReader {
 
   /** The record's own `model` is only an alias from the settings. */
   #addUsage(row: Json, at: Time): void {
-    const usage = asRecord(row.usage);
+    const { inputOther, output, inputCacheRead, inputCacheCreation } = asRecord(row.usage);
     const model = this.#model ?? asText(row.model);
     this.#out.facts({ model });
-    this.#out.add({
-      type: "usage",
-      at,
-      model: model ?? null,
-      input: asNumber(usage.inputOther) ?? null,
-      output: asNumber(usage.output) ?? null,
-      cacheRead: asNumber(usage.inputCacheRead) ?? null,
-      cacheWrite: asNumber(usage.inputCacheCreation) ?? null,
-    });
+    this.#out.add(createUsage(at, model, [inputOther, output, inputCacheRead, inputCacheCreation]));
   }
 
   #undo(count: number): void {

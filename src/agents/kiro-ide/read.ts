@@ -6,6 +6,7 @@ import { parseKiroCall, parseKiroResult } from "../kiro/tools.ts";
 import { joinBlockTexts } from "../shared/blocks.ts";
 import { createAddChange, createReplaceChange } from "../shared/changes.ts";
 import { readDocument, readText } from "../shared/documents.ts";
+import { createSpeech } from "../shared/events.ts";
 import { dropDefaultTitle } from "../shared/title.ts";
 import { createCallParser, describeBySubject, describeFileTool, remove, toExitStatus } from "../shared/tools.ts";
 import { getWorkspaceFolder } from "./sources.ts";
@@ -42,10 +43,9 @@ function* parseEntries(execution: Json, cwd: string | undefined): Generator<Entr
     const at = asTime(action.emittedAt) ?? asTime(execution.startTime);
     const type = asText(action.actionType);
     const output = asRecord(action.output);
-    const said = asText(output.message);
-    if (type === "say" || type === "reasoning") {
-      if (said?.trim()) yield { type: type === "say" ? "reply" : "thinking", at, text: said };
-    } else if (type && !NOT_TOOLS.has(type) && isRecord(action.input)) {
+    if (type === "say" || type === "reasoning")
+      yield* createSpeech(type === "say" ? "reply" : "thinking", at, output.message);
+    else if (type && !NOT_TOOLS.has(type) && isRecord(action.input)) {
       const call = parseToolCall({ actionId: `${asText(execution.executionId)}:${index}`, ...action }, at, cwd);
       yield call;
       if (execution.status === "running" && !action.output) continue;

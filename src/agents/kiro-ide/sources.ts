@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import { asRecord, asRecords, asText, asTexts, asTime, type Json } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
 import { readDocument } from "../shared/documents.ts";
+import { listSubfolders } from "../shared/listing.ts";
 import type { TrackedFs } from "../shared/tracked-fs.ts";
 
 const INDEX = "sessions.json";
@@ -67,7 +68,7 @@ function listWorkspaceSources(root: string, folder: string, disk: TrackedFs): So
 export function listStorageSources(root: string, disk: TrackedFs): Source[] {
   const hashed = disk.list(root).filter(({ name, isFolder }) => isFolder && /^[\da-f]{32}$/.test(name));
   // The name of a workspace's folder is base64 of an uncertain alphabet, so it is not decoded.
-  const workspaces = disk.list(join(root, "workspace-sessions")).filter(({ isFolder }) => isFolder);
+  const workspaces = listSubfolders(join(root, "workspace-sessions"), disk);
   const sessions = workspaces.flatMap(({ path }) => listWorkspaceSources(root, path, disk));
   const indexed = workspaces.flatMap(({ path }) => [...readIndex(path, disk).values()]);
   const folders = new Set(asTexts([...indexed, ...sessions.map(({ facts }) => facts)].map((each) => each?.cwd)));

@@ -2,15 +2,16 @@
 
 import { hash } from "node:crypto";
 import { dirname } from "node:path";
-import type { Event, Time } from "../../model/event.ts";
+import type { Event } from "../../model/event.ts";
 import { asList, asNumber, asRecord, asRecords, asText, asTime, isRecord, type Json } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { type DatabaseReader, parseJsonColumn, readDatabase } from "../shared/database.ts";
+import { createSpeech } from "../shared/events.ts";
 import { joinSessionPath, splitSessionPath } from "../shared/source-paths.ts";
 import type { TrackedFs } from "../shared/tracked-fs.ts";
 import { parseKiroCall, parseKiroResult } from "./tools.ts";
 
-type Listed = Pick<Source, "key" | "fingerprint" | "size"> & { updatedAt: Time };
+type Listed = Pick<Source, "key" | "fingerprint" | "size" | "modifiedAt">;
 
 /** The older table has one row for each folder, and the id only inside its JSON. */
 const OLD_ROWS = `SELECT key, value, coalesce(CASE WHEN json_valid(CAST(value AS TEXT))
@@ -18,32 +19,28 @@ const OLD_ROWS = `SELECT key, value, coalesce(CASE WHEN json_valid(CAST(value AS
 
 export const isInDatabase = (path: string) => dirname(path).endsWith(".sqlite3");
 
-function* listConversations(tables: DatabaseReader): Generator<Listed> {
+function* listConversations(tables: DatabaseReader, writtenAt: number): Generator<Listed> {
   if (tables.listColumns("conversations").size > 0)
     for (const { id, value } of tables.queryRows(OLD_ROWS)) {
       const json = String(value);
       const fingerprint = hash("sha1", json, "base64");
-      if (typeof id === "string" && id) yield { key: id, fingerprint, size: json.length, updatedAt: null };
+      if (typeof id === "string" && id) yield { key: id, fingerprint, size: json.length, modifiedAt: writtenAt };
     }
   if (tables.listColumns("conversations_v2").size === 0) return;
   const sql = "SELECT conversation_id AS id, updated_at, octet_length(value) AS size FROM conversations_v2 ORDER BY 2";
-  for (const { id, updated_at, size } of tables.queryRows(sql))
-    if (typeof id === "string" && id)
-      yield { key: id, fingerprint: `${updated_at}:${size}`, size: asNumber(size) ?? 0, updatedAt: asTime(updated_at) };
+  for (const { id, updated_at, size } of tables.queryRows(sql)) {
+    const [fingerprint, modifiedAt] = [`${updated_at}:${size}`, asTime(updated_at) ?? writtenAt];
+    if (typeof id === "string" && id) yield { key: id, fingerprint, size: asNumber(size) ?? 0, modifiedAt };
+  }
 }
 
 export function listDatabaseSources(path: string, disk: TrackedFs): Source[] {
-  const sources = disk.remember(path, (file) =>
-    readDatabase(path, (tables) => {
-      // A conversation that was resumed in another folder has a row for each. The last is the newest.
-      const newest = new Map(Array.from(listConversations(tables), (row) => [row.key, row]));
-      return Array.from(newest.values(), ({ updatedAt, ...row }) => ({
-        ...row,
-        modifiedAt: updatedAt ?? file.modifiedAt,
-      }));
-    }),
+  const rows = disk.remember(path, (file) =>
+    readDatabase(path, (tables) => [...listConversations(tables, file.modifiedAt)]),
   );
-  return (sources ?? []).map((source) => ({ ...source, path: joinSessionPath(path, source.key) }));
+  // A conversation that was resumed in another folder has a row for each. The last is the newest.
+  const newest = new Map(rows?.map((row) => [row.key, row]));
+  return Array.from(newest.values(), (source) => ({ ...source, path: joinSessionPath(path, source.key) }));
 }
 
 function readRow(path: string): Json {
@@ -51,11 +48,9 @@ function readRow(path: string): Json {
   const row = readDatabase(file, (tables) => {
     const queryTable = (table: string, sql: string) =>
       tables.listColumns(table).size > 0 ? tables.queryRow(sql, id) : undefined;
+    const newest = "SELECT * FROM conversations_v2 WHERE conversation_id = ? ORDER BY updated_at DESC";
     return (
-      queryTable(
-        "conversations_v2",
-        "SELECT * FROM conversations_v2 WHERE conversation_id = ? ORDER BY updated_at DESC",
-      ) ?? queryTable("conversations", `SELECT * FROM (${OLD_ROWS}) WHERE id = ?`)
+      queryTable("conversations_v2", newest) ?? queryTable("conversations", `SELECT * FROM (${OLD_ROWS}) WHERE id = ?`)
     );
   });
   if (!row) throw new Error("the conversation is no longer in the database");
@@ -80,8 +75,7 @@ function* parseEvents({ user, assistant, request_metadata }: Json, cwd: string |
 
   const at = asTime(request.stream_end_timestamp_ms) ?? asked;
   const answer = asRecord(asRecord(assistant).Response ?? asRecord(assistant).ToolUse);
-  const reply = asText(answer.content);
-  if (reply?.trim()) yield { type: "reply", at, text: reply };
+  yield* createSpeech("reply", at, answer.content);
   for (const { id, name, args } of asRecords(answer.tool_uses)) yield parseKiroCall({ at, id, name, input: args, cwd });
 }
 

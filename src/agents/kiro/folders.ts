@@ -7,7 +7,9 @@ import { collectArgumentValues } from "../shared/arguments.ts";
 import { joinBlockTexts } from "../shared/blocks.ts";
 import { createSourceWithCompanions } from "../shared/companions.ts";
 import { readText } from "../shared/documents.ts";
+import { createUserEntry } from "../shared/events.ts";
 import { readRecords } from "../shared/lines.ts";
+import { listSubfolders } from "../shared/listing.ts";
 import { dropDefaultTitle } from "../shared/title.ts";
 import type { FolderEntry, TrackedFs } from "../shared/tracked-fs.ts";
 import { parseKiroCall, parseKiroResult } from "./tools.ts";
@@ -31,7 +33,7 @@ export function readSidecar({ others }: Source, out: Recorder): Json {
 
 export function listKiroSessionFolders(root: string, disk: TrackedFs): FolderEntry[] {
   const workspaces = disk.list(join(root, "sessions")).filter(({ name, isFolder }) => isFolder && name !== "cli");
-  return workspaces.flatMap(({ path }) => disk.list(path)).filter(({ isFolder }) => isFolder);
+  return workspaces.flatMap(({ path }) => listSubfolders(path, disk));
 }
 
 /** Only the system prompt shows which program wrote a session. It need not be the first line. */
@@ -57,8 +59,7 @@ function parseEntry(payload: Json, at: Time, cwd: string | undefined): Entry | u
   const said = joinBlockTexts(content);
   if (type === "tool_result")
     return parseKiroResult(id, [said || content], payload.success === false ? "error" : "success", at);
-  const images = asList(payload.images).length || undefined;
-  if (type === "user" && (said.trim() || images)) return { type: "prompt", at, text: said, images };
+  if (type === "user") return createUserEntry(at, said, asList(payload.images).length)[0];
   if (type !== "assistant" || !said.trim()) return undefined;
   if (operationType === "Summary") return { type: "notice", at, notice: "compacted", text: said };
   if (operationType === "Reasoning") return said.trim() === "..." ? undefined : { type: "thinking", at, text: said };

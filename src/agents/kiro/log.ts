@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import type { Time } from "../../model/event.ts";
 import { asRecord, asRecords, asText, asTexts, asTime, type Json } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
+import { createUserEntry } from "../shared/events.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { dropDefaultTitle } from "../shared/title.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
@@ -56,16 +57,12 @@ class Log {
 
   #addPrompt(blocks: readonly Json[]): void {
     const said = asTexts(blocks.map(({ kind, data }) => kind === "text" && data)).join("\n");
-    const images = blocks.filter(({ kind }) => kind === "image").length || undefined;
+    const images = blocks.filter(({ kind }) => kind === "image").length;
     for (const block of blocks) if (block.kind === "toolResult") this.#addBlock(block, "Prompt");
-    if (!said.trim() && !images) return;
-    this.firstPrompt ??= said;
-    const { at } = this;
-    this.#out.add(
-      this.#isSubagent
-        ? { type: "notice", at, notice: "task", text: said }
-        : { type: "prompt", at, text: said, images },
-    );
+    for (const entry of createUserEntry(this.at, said, images, this.#isSubagent)) {
+      this.firstPrompt ??= said;
+      this.#out.add(entry);
+    }
   }
 
   #addBlock(block: Json, within: string): void {

@@ -3,18 +3,8 @@ import { asList, asRecord, asRecords, asText, asTexts, isRecord, type Json } fro
 import { toAbsolutePath } from "../../model/paths.ts";
 import { collectArgumentValues } from "../shared/arguments.ts";
 import { createReplaceChange } from "../shared/changes.ts";
-import {
-  createCallParser,
-  type DescribeTool,
-  describeBySubject,
-  describeFileTool,
-  edit,
-  findExitStatus,
-  findTextArgument,
-  remove,
-  run,
-  write,
-} from "../shared/tools.ts";
+import { defineTools } from "../shared/tool-table.ts";
+import { type DescribeTool, describeFileTool, edit, findExitStatus, findTextArgument, write } from "../shared/tools.ts";
 
 const read: DescribeTool = (input, cwd) => {
   const targets = [input, ...asRecords(input.operations), ...asRecords(input.files)];
@@ -52,33 +42,28 @@ const describeTodos: DescribeTool = (input) => {
 };
 
 /** The tool names of every version of both the CLI and the IDE. */
-export const parseKiroCall = createCallParser({
-  shell: run,
-  execute_bash: run,
-  execute_cmd: run,
-  runCommand: run,
-  read,
-  fs_read: read,
-  read_file: read,
-  read_files: read,
-  readFiles: read,
-  readCode: read,
-  write: describeChange,
-  fs_write: describeChange,
-  fs_append: append,
-  str_replace: edit,
-  delete_file: remove,
-  glob: describeBySubject("search"),
-  grep: describeBySubject("search"),
-  grep_search: describeBySubject("search"),
-  file_search: describeBySubject("search"),
-  list_directory: describeBySubject("search"),
-  web_search: describeBySubject("fetch"),
-  web_fetch: describeBySubject("fetch"),
-  subagent: describeBySubject("delegate"),
-  use_subagent: describeBySubject("delegate"),
-  todo_list: describeTodos,
-});
+export const parseKiroCall = defineTools(
+  {
+    run: ["shell", "execute_bash", "execute_cmd", "runCommand"],
+    edit: ["str_replace"],
+    remove: ["delete_file"],
+    search: ["glob", "grep", "grep_search", "file_search", "list_directory"],
+    fetch: ["web_search", "web_fetch"],
+    delegate: ["subagent", "use_subagent"],
+  },
+  {
+    read,
+    fs_read: read,
+    read_file: read,
+    read_files: read,
+    readFiles: read,
+    readCode: read,
+    write: describeChange,
+    fs_write: describeChange,
+    fs_append: append,
+    todo_list: describeTodos,
+  },
+);
 
 function extractOutput(value: unknown): string {
   if (!isRecord(value) || !("exit_status" in value)) return collectArgumentValues(value).join("\n");

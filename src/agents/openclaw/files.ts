@@ -5,6 +5,7 @@ import type { SessionFacts } from "../../model/session.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { readDocument } from "../shared/documents.ts";
 import { readRecords } from "../shared/lines.ts";
+import { attachFacts } from "../shared/listing.ts";
 import type { TrackedFs } from "../shared/tracked-fs.ts";
 import { describeKey, readOpenclawTranscript } from "./records.ts";
 
@@ -35,7 +36,7 @@ export function listFileSources(folder: string, hasDatabase: boolean, disk: Trac
     if (!file) return [];
     const known = catalog?.get(id);
     const facts = { ...known, id, resumable: !hasDatabase && known?.projectRaw !== undefined };
-    return { key: id, path, ...file, fingerprint: `${file.fingerprint} ${JSON.stringify(facts)}`, facts };
+    return attachFacts({ key: id, path, ...file }, facts);
   });
 }
 

@@ -5,34 +5,22 @@ import type { SessionFacts } from "../../model/session.ts";
 import type { Recorder } from "../agent.ts";
 import { readPiTree, type VisitRecords } from "../pi/read.ts";
 import { countImages, joinBlockTexts } from "../shared/blocks.ts";
-import {
-  createCallParser,
-  describeBySubject,
-  describeChecklist,
-  edit,
-  patch,
-  read,
-  run,
-  toExitStatus,
-  write,
-} from "../shared/tools.ts";
+import { defineTools } from "../shared/tool-table.ts";
+import { describeBySubject, toExitStatus } from "../shared/tools.ts";
 
-const describeCall = createCallParser({
-  exec: run,
-  bash: run,
-  read,
-  edit,
-  write,
-  apply_patch: patch,
-  grep: describeBySubject("search"),
-  find: describeBySubject("search"),
-  ls: describeBySubject("search"),
-  memory_search: describeBySubject("search"),
-  web_search: describeBySubject("fetch"),
-  web_fetch: describeBySubject("fetch"),
-  sessions_spawn: describeBySubject("delegate", "label", "task"),
-  update_plan: describeChecklist,
-});
+const describeCall = defineTools(
+  {
+    run: ["exec", "bash"],
+    read: ["read"],
+    edit: ["edit"],
+    write: ["write"],
+    patch: ["apply_patch"],
+    search: ["grep", "find", "ls", "memory_search"],
+    fetch: ["web_search", "web_fetch"],
+    checklist: ["update_plan"],
+  },
+  { sessions_spawn: describeBySubject("delegate", "label", "task") },
+);
 
 const HEADING = String.raw`^.{0,200}(?:⟦openclaw:ctx⟧|\(untrusted[^)\n]{0,60}\):)\n`;
 /** What the gateway puts around a message. A block under a heading is JSON in a fence, or else ends at an empty line. */

@@ -3,21 +3,12 @@ import { asNumber, asRecord, asText, asTime, type Json } from "../../model/json.
 import { getBaseName } from "../../model/paths.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { countImages, joinBlockTexts, parseSpeechBlock, toBlocks } from "../shared/blocks.ts";
+import { createUsage, createUserEntry, hasTokens } from "../shared/events.ts";
 import { ForkBoundary } from "../shared/forks.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { parseDiffHunks } from "../shared/patch.ts";
-import {
-  createCallParser,
-  describeBySubject,
-  edit,
-  findExitStatus,
-  type RawCall,
-  read,
-  run,
-  write,
-} from "../shared/tools.ts";
-
-const search = describeBySubject("search");
+import { defineTools } from "../shared/tool-table.ts";
+import { findExitStatus, type RawCall } from "../shared/tools.ts";
 
 /** What differs between the agents that write pi's records. */
 export type Dialect = Readonly<{
@@ -33,7 +24,13 @@ export type Dialect = Readonly<{
 export type VisitRecords = (counter: Parameters<typeof readRecords>[1], visit: (row: Json) => void) => void;
 
 const PI: Dialect = {
-  describeCall: createCallParser({ bash: run, read, edit, write, grep: search, find: search, ls: search }),
+  describeCall: defineTools({
+    run: ["bash"],
+    read: ["read"],
+    edit: ["edit"],
+    write: ["write"],
+    search: ["grep", "find", "ls"],
+  }),
   readUserMessage: ({ content }, at) => parseUserInput(content, at),
 };
 
@@ -68,8 +65,7 @@ function parseUserInput(content: unknown, at: Time): Event[] {
   // `/skill:NAME WORDS` is stored with the skill's whole text in front of the words.
   const [, skill, words] = /^<skill name="([^"]+)" location="[^"]*">\n[\s\S]*?\n<\/skill>([\s\S]*)$/.exec(said) ?? [];
   if (skill) return [{ type: "prompt", at, text: `/skill:${skill} ${words?.trim()}`.trim() }];
-  const images = countImages(content) || undefined;
-  return said || images ? [{ type: "prompt", at, text: said, images }] : [];
+  return createUserEntry(at, said, countImages(content));
 }
 
 class Transcript {
@@ -139,13 +135,8 @@ class Transcript {
       const speech = parseSpeechBlock(block, at);
       if (speech) yield speech;
       if (block.type !== "toolCall") continue;
-      const call = this.#dialect.describeCall({
-        at,
-        id: block.id,
-        name: block.name,
-        input: block.arguments,
-        cwd: this.#cwd,
-      });
+      const { id, name, arguments: input } = block;
+      const call = this.#dialect.describeCall({ at, id, name, input, cwd: this.#cwd });
       if (call.action === "edit" && call.files?.[0]) this.#editedFiles.set(call.id, call.files[0]);
       yield call;
     }
@@ -174,25 +165,11 @@ class Transcript {
   }
 
   #readUsage(holder: Json, at: Time): Usage[] {
-    const usage = asRecord(holder.usage);
-    const counts = {
-      input: asNumber(usage.input) ?? null,
-      output: asNumber(usage.output) ?? null,
-      cacheRead: asNumber(usage.cacheRead) ?? null,
-      cacheWrite: asNumber(usage.cacheWrite) ?? null,
-    };
-    if (!Object.values(counts).some(Boolean)) return [];
+    const { input, output, cacheRead, cacheWrite, cost } = asRecord(holder.usage);
+    const model = asText(holder.responseModel) ?? asText(holder.model) ?? this.#model;
+    const usage = createUsage(at, model, [input, output, cacheRead, cacheWrite]);
     // A model whose price pi does not know costs 0.
-    const costUsd = asNumber(asRecord(usage.cost).total) || undefined;
-    return [
-      {
-        type: "usage",
-        at,
-        model: asText(holder.responseModel) ?? asText(holder.model) ?? this.#model ?? null,
-        ...counts,
-        costUsd,
-      },
-    ];
+    return hasTokens(usage) ? [{ ...usage, costUsd: asNumber(asRecord(cost).total) || undefined }] : [];
   }
 }
 

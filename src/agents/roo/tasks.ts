@@ -9,6 +9,7 @@ import type { Recorder, Source } from "../agent.ts";
 import { listExtensionStorages } from "../cline/sources.ts";
 import { EXCHANGES, readTask, TIMELINE } from "../cline/task.ts";
 import { createSourceWithCompanions } from "../shared/companions.ts";
+import { attachFacts } from "../shared/listing.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
 
 const ITEM = "history_item.json";
@@ -23,11 +24,8 @@ export const listRooRoots = (host: Host) => [
 
 function findTask(folder: string, resumable: boolean, disk: TrackedFs): Source[] {
   const companions = [EXCHANGES, ITEM].map((name) => join(folder, name));
-  return createSourceWithCompanions(basename(folder), join(folder, TIMELINE), companions, disk).map((source) => ({
-    ...source,
-    fingerprint: `${source.fingerprint} ${resumable}`,
-    facts: { resumable },
-  }));
+  const sources = createSourceWithCompanions(basename(folder), join(folder, TIMELINE), companions, disk);
+  return sources.map((source) => attachFacts(source, { resumable }));
 }
 
 export function listTasks(root: string, disk: TrackedFs, isResumable: (id: string) => boolean): Source[] {

@@ -1,17 +1,7 @@
 import { asText } from "../../model/json.ts";
 import { parseSearchReplace } from "../shared/search-replace.ts";
-import {
-  createCallParser,
-  type DescribeTool,
-  describeBySubject,
-  describeChecklist,
-  describeFileTool,
-  describeWrittenPlan,
-  edit,
-  read,
-  run,
-  write,
-} from "../shared/tools.ts";
+import { defineTools } from "../shared/tool-table.ts";
+import { type DescribeTool, describeBySubject, describeFileTool, describeWrittenPlan, edit } from "../shared/tools.ts";
 
 const editByBlocks = describeFileTool("edit", (path, { content }) => parseSearchReplace(path, asText(content) ?? ""));
 
@@ -22,19 +12,20 @@ const editFile: DescribeTool = (input, cwd, raw) =>
     : edit({ ...input, edits: input.content ?? input.changes }, cwd, raw);
 
 /** The unified store puts a group before each name, as in `process.start`. Names are looked up without it. */
-export const describeCall = createCallParser({
-  bash: run,
-  read,
-  read_file: read,
-  write_file: write,
-  edit: editFile,
-  start: run,
-  search_replace: editFile,
-  grep: describeBySubject("search"),
-  web_search: describeBySubject("fetch"),
-  web_fetch: describeBySubject("fetch"),
-  task: describeBySubject("delegate", "task"),
-  spawn: describeBySubject("delegate", "task"),
-  todo: describeChecklist,
-  exit_plan_mode: describeWrittenPlan,
-});
+export const describeCall = defineTools(
+  {
+    run: ["bash", "start"],
+    read: ["read", "read_file"],
+    write: ["write_file"],
+    search: ["grep"],
+    fetch: ["web_search", "web_fetch"],
+    checklist: ["todo"],
+  },
+  {
+    edit: editFile,
+    search_replace: editFile,
+    task: describeBySubject("delegate", "task"),
+    spawn: describeBySubject("delegate", "task"),
+    exit_plan_mode: describeWrittenPlan,
+  },
+);

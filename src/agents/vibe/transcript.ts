@@ -1,9 +1,10 @@
 import { basename, dirname, join } from "node:path";
-import type { Notice, ToolResult } from "../../model/event.ts";
+import type { Entry, Notice, ToolResult } from "../../model/event.ts";
 import { asNumber, asRecord, asRecords, asText, asTime, isRecord, type Json } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { joinBlockTexts } from "../shared/blocks.ts";
 import { Delegations, type SubagentTask } from "../shared/delegations.ts";
+import { createSpeech, createUsage, createUserEntry, subtractCached } from "../shared/events.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { findExitStatus } from "../shared/tools.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
@@ -60,56 +61,37 @@ function readMessageIds(origin: string, out: Recorder): Set<unknown> {
   return ids;
 }
 
-function parseInjectedNotice(said: string): Notice | undefined {
-  if (said.startsWith("Manual `!` command")) {
-    return { type: "notice", at: null, notice: "shell", text: said.replace(/^.*\s*/, "") };
-  }
-  return said.includes("<compaction_summary>") ? { type: "notice", at: null, notice: "compacted" } : undefined;
+function parseInjectedNotice(said: string): Notice[] {
+  if (said.startsWith("Manual `!` command"))
+    return [{ type: "notice", at: null, notice: "shell", text: said.replace(/^.*\s*/, "") }];
+  return said.includes("<compaction_summary>") ? [{ type: "notice", at: null, notice: "compacted" }] : [];
 }
 
 function parseResult({ name, content, tool_call_id }: Json, delegations: Delegations): ToolResult {
   const whole = joinBlockTexts(content);
   const [opening, tag] = /^<(tool_error|user_cancellation)>/.exec(whole) ?? [];
   const said = opening ? whole.slice(opening.length).replace(`</${tag}>`, "") : whole;
-  const { exitCode, failed } = findExitStatus(
-    name === "bash" ? said : "",
-    tag ? /^Return code: (-?\d+)$/m : /^returncode: (-?\d+)$/m,
-  );
+  const pattern = tag ? /^Return code: (-?\d+)$/m : /^returncode: (-?\d+)$/m;
+  const { exitCode, failed } = findExitStatus(name === "bash" ? said : "", pattern);
   const callId = asText(tool_call_id) ?? "";
   const childId = delegations.getChildId(callId);
   const cause = tag === "user_cancellation" ? "refused" : undefined;
-  return {
-    type: "result",
-    at: null,
-    callId,
-    text: said,
-    failed: failed || tag !== undefined,
-    cause,
-    exitCode,
-    childId,
-  };
+  return { type: "result", at: null, callId, text: said, failed: failed || Boolean(tag), cause, exitCode, childId };
 }
 
 type MessageContext = Readonly<{ cwd: string | undefined; subagent: boolean; delegations: Delegations }>;
 
-function readMessage(message: Json, { cwd, subagent, delegations }: MessageContext, out: Recorder): void {
-  const at = null;
+function parseMessage(message: Json, { cwd, subagent, delegations }: MessageContext): Entry[] {
+  if (message.role === "tool") return [parseResult(message, delegations)];
   const said = joinBlockTexts(message.content);
-  if (message.role === "tool") out.add(parseResult(message, delegations));
-  else if (message.injected === true) {
-    const notice = parseInjectedNotice(said);
-    if (notice) out.add(notice);
-  } else if (message.role === "user" && said.trim()) {
-    out.add(subagent ? { type: "notice", at, notice: "task", text: said } : { type: "prompt", at, text: said });
-  } else if (message.role === "assistant") {
-    const thought = asText(message.reasoning_content);
-    if (thought?.trim()) out.add({ type: "thinking", at, text: thought });
-    if (said.trim()) out.add({ type: "reply", at, text: said });
-    for (const call of asRecords(message.tool_calls)) {
-      const { name, arguments: input } = asRecord(call.function);
-      out.add(delegations.trackCall(describeCall({ at, id: call.id, name, input, cwd })));
-    }
-  }
+  if (message.injected === true) return parseInjectedNotice(said);
+  if (message.role === "user") return createUserEntry(null, said, 0, subagent);
+  if (message.role !== "assistant") return [];
+  const calls = asRecords(message.tool_calls).map((call) => {
+    const { name, arguments: input } = asRecord(call.function);
+    return delegations.trackCall(describeCall({ at: null, id: call.id, name, input, cwd }));
+  });
+  return [...createSpeech("thinking", null, message.reasoning_content), ...createSpeech("reply", null, said), ...calls];
 }
 
 export function readVibeSession({ path }: Source, out: Recorder): undefined {
@@ -145,22 +127,13 @@ export function readVibeSession({ path }: Source, out: Recorder): undefined {
       copying = false;
     }
     isFork ||= copying;
-    readMessage(message, setting, out);
+    for (const entry of parseMessage(message, setting)) out.add(entry);
   });
   if (copying) out.inherit();
 
   if (!isRecord(meta.stats)) return;
   const stats = origin && !isFork ? subtractEarlierTotals(meta.stats, origin, out) : meta.stats;
-  const [input, cached] = [asNumber(stats.session_prompt_tokens), asNumber(stats.session_cached_tokens)];
-  out.add({
-    type: "usage",
-    summed: true,
-    at: asTime(meta.end_time) ?? asTime(meta.start_time),
-    model: model ?? null,
-    input: input === undefined ? null : Math.max(0, input - (cached ?? 0)),
-    output: asNumber(stats.session_completion_tokens) ?? null,
-    cacheRead: cached ?? null,
-    cacheWrite: null,
-    costUsd: asNumber(stats.session_cost),
-  });
+  const counts = [stats.session_prompt_tokens, stats.session_completion_tokens, stats.session_cached_tokens];
+  const usage = createUsage(asTime(meta.end_time) ?? asTime(meta.start_time), model, counts);
+  out.add({ ...subtractCached(usage), summed: true, costUsd: asNumber(stats.session_cost) });
 }

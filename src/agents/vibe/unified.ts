@@ -1,11 +1,12 @@
 /** Reads a session of Vibe's unified store. */
 import { basename, dirname, join } from "node:path";
 import type { Event, Time, ToolResult, Usage } from "../../model/event.ts";
-import { asNumber, asRecord, asRecords, asText, asTexts, asTime, type Json } from "../../model/json.ts";
+import { asRecord, asRecords, asText, asTexts, asTime, type Json } from "../../model/json.ts";
 import type { Session, SessionFacts } from "../../model/session.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { collectArgumentValues } from "../shared/arguments.ts";
 import { countImages, joinBlockTexts } from "../shared/blocks.ts";
+import { createSpeech, createUsage, createUserEntry, subtractCached } from "../shared/events.ts";
 import { UNCOUNTED } from "../shared/lines.ts";
 import { toExitStatus } from "../shared/tools.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
@@ -54,12 +55,10 @@ const isImported = ({ id }: Json) => /^imported-\d/.test(asText(id) ?? "");
 
 function readMessage(entry: Json, at: Time, { subagent }: SessionFacts): Event[] {
   const said = joinBlockTexts(entry.content);
-  if (entry.role === "assistant") return said.trim() ? [{ type: "reply", at, text: said }] : [];
-  const images = countImages(entry.content) || undefined;
+  if (entry.role === "assistant") return createSpeech("reply", at, said);
   // A fork's copies do not keep the source of what they copy.
   const isInjected = entry.source === "harness" && !isImported(entry);
-  if (entry.role !== "user" || isInjected || (!said.trim() && !images)) return [];
-  return [subagent ? { type: "notice", at, notice: "task", text: said } : { type: "prompt", at, text: said, images }];
+  return entry.role === "user" && !isInjected ? createUserEntry(at, said, countImages(entry.content), subagent) : [];
 }
 
 function readEntry(entry: Json, facts: SessionFacts): Event[] {
@@ -69,7 +68,7 @@ function readEntry(entry: Json, facts: SessionFacts): Event[] {
       return readMessage(entry, at, facts);
     case "reasoning": {
       const thought = asText(entry.text)?.replace(/^\[redacted\]$/, "") || asTexts(entry.summary).join("\n");
-      return thought.trim() ? [{ type: "thinking", at, text: thought }] : [];
+      return createSpeech("thinking", at, thought);
     }
     case "effect":
       return readEffect(entry, at, facts.cwd);
@@ -108,10 +107,8 @@ function readFacts(folder: string, { state, runtime }: Projection): SessionFacts
 /** The totals of input include the cached tokens. */
 function readUsage({ tokenUsage, updatedAt }: Json, { model }: SessionFacts): Usage[] {
   const { inputTokens, outputTokens, cachedInputTokens } = asRecord(tokenUsage);
-  const [input, output = null, cacheRead = null] = [inputTokens, outputTokens, cachedInputTokens].map(asNumber);
-  if (input === undefined) return [];
-  const counts = { input: Math.max(0, input - (cacheRead ?? 0)), output, cacheRead, cacheWrite: null };
-  return [{ type: "usage", summed: true, at: asTime(updatedAt), model: model ?? null, ...counts }];
+  const usage = createUsage(asTime(updatedAt), model, [inputTokens, outputTokens, cachedInputTokens]);
+  return usage.input === null ? [] : [{ ...subtractCached(usage), summed: true }];
 }
 
 export function readUnifiedSession({ path }: Source, out: Recorder): undefined {

@@ -2,39 +2,26 @@
 import type { Notice, Prompt, Time, ToolResult, Usage } from "../../model/event.ts";
 import { asNumber, asRecord, asRecords, asText, isRecord, type Json } from "../../model/json.ts";
 import { extractElement, stripElement } from "../shared/elements.ts";
-import {
-  createCallParser,
-  describeBySubject,
-  describeChecklist,
-  describeWrittenPlan,
-  edit,
-  read,
-  run,
-  toExitStatus,
-  write,
-} from "../shared/tools.ts";
+import { createUsage, createUserEntry, subtractCached } from "../shared/events.ts";
+import { defineTools } from "../shared/tool-table.ts";
+import { describeBySubject, describeWrittenPlan, toExitStatus } from "../shared/tools.ts";
 
-export const parseWorkbuddyCall = createCallParser({
-  Bash: run,
-  PowerShell: run,
-  Read: read,
-  Write: write,
-  Edit: edit,
-  MultiEdit: edit,
-  NotebookEdit: edit,
-  Grep: describeBySubject("search"),
-  Glob: describeBySubject("search"),
-  WebFetch: describeBySubject("fetch"),
-  WebSearch: describeBySubject("fetch"),
-  Agent: describeBySubject("delegate"),
-  Task: describeBySubject("delegate"),
-  Skill: describeBySubject("other"),
-  TodoWrite: describeChecklist,
-  ExitPlanMode: describeWrittenPlan,
-});
+export const parseCall = defineTools(
+  {
+    run: ["Bash", "PowerShell"],
+    read: ["Read"],
+    write: ["Write"],
+    edit: ["Edit", "MultiEdit", "NotebookEdit"],
+    search: ["Grep", "Glob"],
+    fetch: ["WebFetch", "WebSearch"],
+    delegate: ["Agent", "Task"],
+    checklist: ["TodoWrite"],
+  },
+  { Skill: describeBySubject("other"), ExitPlanMode: describeWrittenPlan },
+);
 
 /** Content is a text, one part or a list of parts. */
-export function extractWorkbuddyTexts(content: unknown): string[] {
+export function extractTexts(content: unknown): string[] {
   if (typeof content === "string") return [content];
   return asRecords(isRecord(content) ? [content] : content).flatMap((part) => asText(part.text) ?? []);
 }
@@ -48,13 +35,13 @@ export function isSummary({ isCompacted, isSummary, agent }: Json): boolean {
 
 /** Reminders are removed first, because they can hold an example of `<user_query>`. */
 export function extractTypedText(content: unknown): string {
-  const parts = extractWorkbuddyTexts(content).map((part) => stripElement(part, "system-reminder").trim());
+  const parts = extractTexts(content).map((part) => stripElement(part, "system-reminder").trim());
   const queries = parts.flatMap((part) => extractElement(part, "user_query") ?? []);
   const typed = queries.length > 0 ? queries : parts.filter((part) => !/^(@scene:\S+)?$/.test(part));
   return typed.join("\n").trim();
 }
 
-export function parseWorkbuddyUserEntry(line: Json, at: Time): Prompt | Notice | undefined {
+export function parseUserEntry(line: Json, at: Time): Prompt | Notice | undefined {
   const flags: Json = { ...line, ...asRecord(line.providerData) };
   const typed = extractTypedText(line.content);
   if (flags.isMeta || flags.isCompactInternal || flags.teammateMessage || INJECTED.test(typed)) return undefined;
@@ -63,43 +50,32 @@ export function parseWorkbuddyUserEntry(line: Json, at: Time): Prompt | Notice |
     const command = ["command-name", "command-args"].flatMap((name) => extractElement(typed, name) || []).join(" ");
     return { type: "notice", at, notice: "command", text: command };
   }
-  const images = asRecords(line.content).filter(
-    ({ type }) => type === "image_blob_ref" || type === "input_image",
-  ).length;
-  if (flags.skipRun || (!typed && !images)) return undefined;
-  return { type: "prompt", at, text: typed, images: images || undefined };
+  const images = asRecords(line.content).filter(({ type }) => type === "image_blob_ref" || type === "input_image");
+  return flags.skipRun ? undefined : createUserEntry(at, typed, images.length)[0];
 }
 
-export function parseWorkbuddyOutcome(line: Json): Pick<ToolResult, "text" | "failed" | "exitCode"> {
+export function parseResult(line: Json, callId: string, at: Time): ToolResult {
   const provider = asRecord(line.providerData);
   const result = asRecord(provider.toolResult);
   const { exitCode, failed } = toExitStatus(asRecord(result.rawResponse).exitCode);
   const error = result.error || provider.error;
-  const said = extractWorkbuddyTexts(line.output).join("\n") || asText(result.content) || asText(error) || "";
-  return { text: said, failed: failed || line.status === "incomplete" || Boolean(error), exitCode };
+  const said = extractTexts(line.output).join("\n") || asText(result.content) || asText(error) || "";
+  const hasError = line.status === "incomplete" || Boolean(error);
+  return { type: "result", at, callId, text: said, failed: failed || hasError, exitCode };
 }
 
 /** The input count includes what was read from the cache and written to it. */
-export function parseWorkbuddyUsage(provider: Json, at: Time): Usage | undefined {
+export function parseUsage(provider: Json, at: Time): Usage | undefined {
   const { usage } = provider;
   if (!isRecord(usage)) return undefined;
   const raw = asRecord(provider.rawUsage);
   const details = asRecord(raw.prompt_tokens_details);
-  const cached = asRecords(usage.inputTokensDetails).reduce(
-    (sum, part) => sum + (asNumber(part.cached_tokens) ?? 0),
-    0,
-  );
+  const parts = asRecords(usage.inputTokensDetails);
+  const cached = parts.reduce((sum, part) => sum + (asNumber(part.cached_tokens) ?? 0), 0);
   const cacheRead = asNumber(cached) || asNumber(raw.prompt_cache_hit_tokens) || asNumber(details.cached_tokens) || 0;
   const writes = [raw.prompt_cache_write_tokens, raw.cache_creation_input_tokens, details.cache_write_tokens];
   const cacheWrite = writes.map(asNumber).find(Boolean) ?? 0;
   const input = asNumber(usage.inputTokens) ?? asNumber(usage.input_tokens);
-  return {
-    type: "usage",
-    at,
-    model: asText(provider.model) ?? null,
-    input: input === undefined ? null : (asNumber(Math.max(0, input - cacheRead - cacheWrite)) ?? null),
-    output: asNumber(usage.outputTokens) ?? asNumber(usage.output_tokens) ?? null,
-    cacheRead,
-    cacheWrite,
-  };
+  const output = asNumber(usage.outputTokens) ?? usage.output_tokens;
+  return subtractCached(createUsage(at, provider.model, [input, output, cacheRead, cacheWrite]));
 }

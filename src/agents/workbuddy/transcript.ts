@@ -6,13 +6,13 @@ import { Delegations, type SubagentTask } from "../shared/delegations.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
 import {
+  extractTexts,
   extractTypedText,
-  extractWorkbuddyTexts,
   isSummary,
-  parseWorkbuddyCall,
-  parseWorkbuddyOutcome,
-  parseWorkbuddyUsage,
-  parseWorkbuddyUserEntry,
+  parseCall,
+  parseResult,
+  parseUsage,
+  parseUserEntry,
 } from "./lines.ts";
 
 const getStem = (path: string) => path.replace(/\.jsonl$/, "");
@@ -93,7 +93,7 @@ class Transcript {
   }
 
   #addUsage(provider: Json, at: Time): void {
-    const usage = parseWorkbuddyUsage(provider, at);
+    const usage = parseUsage(provider, at);
     if (!usage) return;
     const message = asText(provider.messageId);
     this.#out.add({ ...usage, responseId: message ? `${this.#parentId ?? ""}/${this.#id}/${message}` : undefined });
@@ -101,7 +101,7 @@ class Transcript {
   }
 
   #readUser(line: Json, at: Time): void {
-    const entry = parseWorkbuddyUserEntry(line, at);
+    const entry = parseUserEntry(line, at);
     if (!entry) return;
     if (entry.type === "prompt") this.#branchFrom(line.parentId);
     const isTask = this.#parentId && entry.type === "prompt";
@@ -127,7 +127,7 @@ class Transcript {
   }
 
   #addSpeech(type: "reply" | "thinking", content: unknown, provider: Json, at: Time): void {
-    const said = extractWorkbuddyTexts(content).join("\n");
+    const said = extractTexts(content).join("\n");
     if (!said.trim() || isSummary(provider) || provider.isCompactInternal) return;
     const notice = /interrupt/i.test(said) ? "interrupted" : "error";
     this.#out.add(provider.skipRun ? { type: "notice", at, notice, text: said } : { type, at, text: said });
@@ -139,23 +139,14 @@ class Transcript {
     const id = open ? `${given}#${this.#out.next}` : given;
     if (open) open.push(id);
     else this.#open.set(given, [id]);
-    this.#out.add(
-      this.#delegations.trackCall(
-        parseWorkbuddyCall({ at, id, name: line.name, input: line.arguments, cwd: this.#folder }),
-      ),
-    );
+    const call = parseCall({ at, id, name: line.name, input: line.arguments, cwd: this.#folder });
+    this.#out.add(this.#delegations.trackCall(call));
   }
 
   #addResult(line: Json, at: Time): void {
     const given = asText(line.callId) ?? "";
     const callId = this.#open.get(given)?.pop() ?? given;
-    this.#out.add({
-      type: "result",
-      at,
-      callId,
-      ...parseWorkbuddyOutcome(line),
-      childId: this.#delegations.getChildId(callId),
-    });
+    this.#out.add({ ...parseResult(line, callId, at), childId: this.#delegations.getChildId(callId) });
   }
 }
 

@@ -13,10 +13,12 @@ import {
 import { getBaseName } from "../../model/paths.ts";
 import type { Recorder } from "../agent.ts";
 import { type DatabaseReader, parseJsonColumn } from "../shared/database.ts";
+import { createSpeech, createUsage, createUserEntry } from "../shared/events.ts";
 import { SessionTables } from "../shared/session-tables.ts";
 import { decompressText } from "../shared/zstd.ts";
 import { readZedCall, readZedResult } from "./tools.ts";
 
+const TOKENS = ["input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
 const UNTITLED = /^New (Agent )?Thread$/;
 
 /** Throws if the thread cannot be read. */
@@ -69,19 +71,12 @@ function readUserMessage({ content }: Json, isSubagent: boolean): Event[] {
     .map(({ Text, Mention }) => asText(Text) ?? nameMention(asRecord(Mention).uri))
     .join("")
     .trim();
-  const images = parts.filter(({ Image }) => Image).length || undefined;
-  if (!said && !images) return [];
-  return [
-    isSubagent
-      ? { type: "notice", at: null, notice: "task", text: said }
-      : { type: "prompt", at: null, text: said, images },
-  ];
+  return createUserEntry(null, said, parts.filter(({ Image }) => Image).length, isSubagent);
 }
 
 function* readAgentMessage(message: Json, folders: readonly string[], calls: Map<unknown, ToolCall>): Generator<Event> {
   for (const { Text, Thinking, ToolUse } of asRecords(message.content)) {
-    const said = asText(Text) ?? asText(asRecord(Thinking).text);
-    if (said?.trim()) yield { type: Thinking ? "thinking" : "reply", at: null, text: said };
+    yield* createSpeech(Thinking ? "thinking" : "reply", null, asText(Text) ?? asRecord(Thinking).text);
     if (!isRecord(ToolUse)) continue;
     const call = readZedCall(ToolUse, folders);
     calls.set(call.id, call);
@@ -104,19 +99,8 @@ function readUsage(thread: Json, updatedAt: number | null): Usage[] {
   const counts = hasTotal ? [total] : asRecords(isRecord(byPrompt) ? Object.values(byPrompt) : byPrompt);
   if (counts.length === 0) return [];
   const sum = (name: string) => counts.reduce((all, each) => all + (asNumber(each[name]) ?? 0), 0);
-  return [
-    {
-      type: "usage",
-      summed: true,
-      partial: !hasTotal || undefined,
-      at: updatedAt,
-      model: asText(asRecord(thread.model).model) ?? null,
-      input: sum("input_tokens"),
-      output: sum("output_tokens"),
-      cacheRead: sum("cache_read_input_tokens"),
-      cacheWrite: sum("cache_creation_input_tokens"),
-    },
-  ];
+  const usage = createUsage(updatedAt, asRecord(thread.model).model, TOKENS.map(sum));
+  return [{ ...usage, summed: true, partial: !hasTotal || undefined }];
 }
 
 function read(row: Json, [thread = {}]: Iterable<Json>, out: Recorder): void {

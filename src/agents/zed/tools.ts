@@ -1,18 +1,15 @@
 import type { ToolCall, ToolResult } from "../../model/event.ts";
-import { asList, asRecord, asText, isRecord, type Json, parseJson } from "../../model/json.ts";
+import { asRecord, asText, isRecord, type Json, parseJson } from "../../model/json.ts";
 import { getBaseName, toAbsolutePath } from "../../model/paths.ts";
 import { collectArgumentValues } from "../shared/arguments.ts";
 import { computeChecksums, createAddChange, createReplaceChange, flagCrlf } from "../shared/changes.ts";
+import { defineTools } from "../shared/tool-table.ts";
 import {
-  createCallParser,
   type DescribeTool,
   describeBySubject,
-  describeChecklist,
   describeFileTool,
   edit,
   findExitStatus,
-  read,
-  remove,
   run,
   write,
 } from "../shared/tools.ts";
@@ -30,24 +27,25 @@ const move: DescribeTool = ({ source_path, destination_path }) => {
   return { action: "edit", files: [path, movedTo], changes: [{ path, kind: "update", diff: "", movedTo }] };
 };
 
-const describeCall = createCallParser({
-  terminal: (input, cwd, raw) => run({ ...input, cwd: input.cd }, cwd, raw),
-  read_file: read,
-  edit_file: editFile,
-  streaming_edit_file: editFile,
-  write_file: write,
-  delete_path: remove,
-  move_path: move,
-  grep: describeBySubject("search"),
-  find_path: describeBySubject("search", "glob"),
-  list_directory: describeBySubject("search"),
-  fetch: describeBySubject("fetch"),
-  web_search: describeBySubject("fetch"),
-  search_web: describeBySubject("fetch"),
-  spawn_agent: describeBySubject("delegate", "label"),
-  subagent: describeBySubject("delegate", "label"),
-  update_plan: describeChecklist,
-});
+const describeCall = defineTools(
+  {
+    read: ["read_file"],
+    write: ["write_file"],
+    remove: ["delete_path"],
+    search: ["grep", "list_directory"],
+    fetch: ["fetch", "web_search", "search_web"],
+    checklist: ["update_plan"],
+  },
+  {
+    terminal: (input, cwd, raw) => run({ ...input, cwd: input.cd }, cwd, raw),
+    edit_file: editFile,
+    streaming_edit_file: editFile,
+    move_path: move,
+    find_path: describeBySubject("search", "glob"),
+    spawn_agent: describeBySubject("delegate", "label"),
+    subagent: describeBySubject("delegate", "label"),
+  },
+);
 
 /** A relative path starts with the name of one of the workspace's folders. */
 function resolvePath(path: string, folders: readonly string[]): string {
@@ -70,6 +68,7 @@ export function readZedCall({ id, name, input, raw_input }: Json, folders: reado
   };
 }
 
+const EXIT = /^Command (?:"[\s\S]*?" )?failed with exit code (-?\d+)\./;
 const CAUSES: readonly (readonly [RegExp, ToolResult["cause"]])[] = [
   [/^(?:Permission to run tool denied|Command blocked by security rule|Blocked by built-in security rule)/, "refused"],
   [/^(?:Tool cancell?ed by user|The user stopped this command)/, "cancelled"],
@@ -80,25 +79,15 @@ function readChanges({ old_text, new_text }: Json, path: string | undefined): To
   const [before, after] = [asText(old_text), asText(new_text)];
   if (!path || before === undefined || after === undefined) return undefined;
   if (!before) return [createAddChange(path, after)];
-  return [
-    {
-      ...createReplaceChange(path, [{ before, after }]),
-      ...flagCrlf(after),
-      checksums: computeChecksums(before, after),
-    },
-  ];
+  const change = createReplaceChange(path, [{ before, after }]);
+  return [{ ...change, ...flagCrlf(after), checksums: computeChecksums(before, after) }];
 }
 
-export function readZedResult(
-  { tool_use_id, is_error, content, output }: Json,
-  call: ToolCall | undefined,
-): ToolResult {
-  const parts = Array.isArray(content) ? asList(content) : [content];
+export function readZedResult(result: Json, call: ToolCall | undefined): ToolResult {
+  const { tool_use_id, is_error, content, output } = result;
+  const parts = [content].flat();
   const said = parts.flatMap((part) => asText(isRecord(part) ? (part.Text ?? part.text) : part) ?? []).join("\n");
-  const exit = findExitStatus(
-    call?.action === "run" ? said : "",
-    /^Command (?:"[\s\S]*?" )?failed with exit code (-?\d+)\./,
-  );
+  const exit = findExitStatus(call?.action === "run" ? said : "", EXIT);
   const cause = CAUSES.find(([pattern]) => pattern.test(said))?.[1];
   return {
     type: "result",

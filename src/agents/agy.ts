@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import type { Host } from "../config/host.ts";
 import { asText, asTime } from "../model/json.ts";
 import type { LiveSession } from "../model/session.ts";
-import type { Agent, Instructions } from "./agent.ts";
+import type { Agent } from "./agent.ts";
 import { readAgyConversation } from "./agy/read.ts";
 import { IDE_FOLDERS, listAgySources } from "./agy/sources.ts";
 import { readAgyStore } from "./agy/store.ts";
@@ -18,13 +18,6 @@ function listLiveSessions(root: string, disk: TrackedFs, _host: Host, hidden = f
     pid || hidden ? { id: basename(path, ".lock"), pid, state: "loaded" } : [],
   );
 }
-
-const instructions: Instructions = {
-  // Antigravity uses Gemini CLI's folder, but no variable overrides it.
-  homes: (host) => [join(host.home, ".gemini")],
-  global: { rule: ["config/rules/*.md"], skill: ["config/skills/*/SKILL.md"] },
-  project: { rule: [".agents/rules/*.md", ".agent/rules/*.md"], skill: [".agent/skills/*/SKILL.md"] },
-};
 
 export const agy: Agent = {
   id: "agy",
@@ -52,7 +45,12 @@ export const agy: Agent = {
   },
   live: listLiveSessions,
   setupTargets: findAgyTargets,
-  instructions,
+  instructions: {
+    // Antigravity uses Gemini CLI's folder, but no variable overrides it.
+    homes: (host) => [join(host.home, ".gemini")],
+    global: { rule: ["config/rules/*.md"], skill: ["config/skills/*/SKILL.md"] },
+    project: { rule: [".agents/rules/*.md", ".agent/rules/*.md"], skill: [".agent/skills/*/SKILL.md"] },
+  },
   program: "agy",
   resume: (session) => ["--conversation", session.id],
   start: () => [],

@@ -1,10 +1,38 @@
-import { basename } from "node:path";
-import type { Agent } from "./agent.ts";
-import { coversRoot, findHistoryFiles, HISTORY, listAiderRoots } from "./aider/history-files.ts";
-import { aiderInstructions } from "./aider/instructions.ts";
+import { basename, join } from "node:path";
+import { expandPath } from "../config/host.ts";
+import { asRecord, asTexts } from "../model/json.ts";
+import { isWithin } from "../model/paths.ts";
+import type { Agent, Instructions } from "./agent.ts";
+import { coversRoot, findHistoryFiles, HISTORY, isFixed, listAiderRoots } from "./aider/history-files.ts";
 import { deriveKey, listRunSources, readRawRun, readRunText } from "./aider/runs.ts";
 import { readRun } from "./aider/transcript.ts";
 import { splitSessionPath } from "./shared/source-paths.ts";
+import type { TrackedFs } from "./shared/tracked-fs.ts";
+
+async function readConfiguredFiles(folder: string, disk: TrackedFs): Promise<string[]> {
+  const path = join(folder, ".aider.conf.yml");
+  const settings = disk.text(path);
+  if (!settings) return [];
+  const { parse } = await import("yaml");
+  try {
+    return asTexts([asRecord(parse(settings, { logLevel: "error" })).read].flat());
+  } catch {
+    disk.fail(path, "not valid YAML");
+    return [];
+  }
+}
+
+/** Aider reads only the files that its settings name under `read`. A relative name is looked for in the project. */
+const instructions: Instructions = {
+  homes: ({ home }) => [home],
+  more: async ({ folder, global, host, disk }) => {
+    const own = await readConfiguredFiles(folder, disk);
+    const names = global ? own.filter(isFixed) : [...own, ...(await readConfiguredFiles(host.home, disk))];
+    const paths = names.map((name) => expandPath(name, { ...host, cwd: folder }));
+    // A project's settings are untrusted, and must not expose the user's other files.
+    return { instruction: paths.filter((path) => global || isWithin(path, folder)) };
+  },
+};
 
 export const aider: Agent = {
   id: "aider",
@@ -22,7 +50,7 @@ export const aider: Agent = {
   deriveKey,
   read: (source, out) => void readRun(readRunText(source), source, out),
   raw: ({ path }) => readRawRun(path),
-  instructions: aiderInstructions,
+  instructions,
   program: "aider",
   // Aider reloads the whole file, not one run of it. It takes no first prompt: after `--message` it exits.
   resume: ({ path }) => {

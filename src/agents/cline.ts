@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import type { Agent } from "./agent.ts";
 import { readClineSession } from "./cline/session.ts";
 import {
@@ -10,11 +10,9 @@ import {
   listClineSources,
   listClineSourcesInFile,
 } from "./cline/sources.ts";
-import { readTask, TIMELINE } from "./cline/task.ts";
+import { isTask, readTask } from "./cline/task.ts";
 import { clineFormat } from "./known-formats.ts";
 import { findClineTargets } from "./setup-targets.ts";
-
-const isTask = (path: string) => basename(path) === TIMELINE;
 
 export const cline: Agent = {
   id: "cline",

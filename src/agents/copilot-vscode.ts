@@ -10,6 +10,7 @@ import { copilotVscodeFormat } from "./known-formats.ts";
 import { findCopilotVscodeTargets } from "./setup-targets.ts";
 import { createSourceWithCompanions } from "./shared/companions.ts";
 import { readDocument, readText } from "./shared/documents.ts";
+import { parseTimes } from "./shared/events.ts";
 import { getEditorHome } from "./shared/folders.ts";
 import { isInUse } from "./shared/in-use.ts";
 import { pickLatestCopies } from "./shared/latest-copies.ts";
@@ -52,11 +53,7 @@ function read({ path, others }: Source, out: Recorder): undefined {
   const place = readWorkspaceFacts(others?.[0]);
   out.facts({ ...place, id: asText(state.sessionId) || getStem(path), title: asText(state.customTitle) });
   const requests = asRecords(state.requests);
-  if (!asTime(requests[0]?.timestamp))
-    out.facts({
-      createdAt: asTime(state.creationDate) ?? undefined,
-      modifiedAt: asTime(state.lastMessageDate) ?? undefined,
-    });
+  if (!asTime(requests[0]?.timestamp)) out.facts(parseTimes(state.creationDate, state.lastMessageDate));
   for (const request of requests) {
     out.facts({ model: getRequestModel(request) });
     for (const event of parseCopilotVscodeEvents(request, place.cwd)) out.add(event);

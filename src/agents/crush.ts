@@ -1,8 +1,8 @@
 import { basename, dirname, join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
 import type { Event, Time } from "../model/event.ts";
-import { asNumber, asRecord, asRecords, asText, asTime, type Json } from "../model/json.ts";
-import type { Agent, Instructions, Recorder, Source } from "./agent.ts";
+import { asNumber, asRecord, asRecords, asText, asTexts, asTime, type Json } from "../model/json.ts";
+import type { Agent, Recorder, Source } from "./agent.ts";
 import { crushFormat } from "./known-formats.ts";
 import { findCrushTargets } from "./setup-targets.ts";
 import { parseJsonColumn } from "./shared/database.ts";
@@ -46,7 +46,7 @@ function parseResult(data: Json, at: Time, { children }: MessageContext): Event 
   return { type: "result", at, callId, text: content, failed: failed || data.is_error === true, exitCode, childId };
 }
 
-function parsePartEvents(part: Json, role: unknown, at: Time, setting: MessageContext): Event[] {
+function parsePartEvents(part: Json, role: unknown, at: Time, context: MessageContext): Event[] {
   const data = asRecord(part.data);
   const said = asText(data.text) ?? asText(data.thinking) ?? "";
   switch (part.type) {
@@ -55,9 +55,9 @@ function parsePartEvents(part: Json, role: unknown, at: Time, setting: MessageCo
     case "reasoning":
       return createSpeech("thinking", at, said);
     case "tool_call":
-      return [parseCall({ at, id: data.id, name: data.name, input: data.input, cwd: setting.cwd })];
+      return [parseCall({ at, id: data.id, name: data.name, input: data.input, cwd: context.cwd })];
     case "tool_result":
-      return [parseResult(data, at, setting)];
+      return [parseResult(data, at, context)];
     case "shell_command":
       return [
         { type: "notice", at, notice: "shell", text: `${asText(data.command) ?? ""}\n${asText(data.output) ?? ""}` },
@@ -72,15 +72,13 @@ function parsePartEvents(part: Json, role: unknown, at: Time, setting: MessageCo
 
 const isImage = ({ type, data }: Json) => type === "image_url" || asText(asRecord(data).MIMEType)?.startsWith("image/");
 
-function parseMessage(row: Json, parts: readonly Json[], setting: MessageContext): Event[] {
+function parseMessage(row: Json, parts: readonly Json[], context: MessageContext): Event[] {
   const at = asTime(row.created_at);
-  const said = parts
-    .flatMap(({ type, data }) => (type === "text" ? (asText(asRecord(data).text) ?? []) : []))
-    .join("\n");
+  const said = asTexts(parts.map(({ type, data }) => type === "text" && asRecord(data).text)).join("\n");
   if (row.is_summary_message) return [{ type: "notice", at, notice: "compacted", text: said }];
-  const events = parts.flatMap((part) => parsePartEvents(part, row.role, at, setting));
+  const events = parts.flatMap((part) => parsePartEvents(part, row.role, at, context));
   if (row.role !== "user" || said.startsWith(REQUEUED)) return events;
-  return [...createUserEntry(at, said, parts.filter(isImage).length, setting.isSubagent), ...events];
+  return [...createUserEntry(at, said, parts.filter(isImage).length, context.isSubagent), ...events];
 }
 
 /** The database does not record the working folder, so it is passed in. */
@@ -103,20 +101,20 @@ const createSessionTables = (cwd?: string) =>
     },
   });
 
-function readSession(session: Json, rows: Iterable<Json>, out: Recorder, setting: MessageContext): void {
+function readSession(session: Json, rows: Iterable<Json>, out: Recorder, context: MessageContext): void {
   const title = asText(session.title)?.replace(PLACEHOLDER_TITLE, "");
   out.facts({ id: asText(session.id), parentId: asText(session.parent_session_id) || undefined, title });
   let model: string | undefined;
   for (const row of rows) {
     const parts = parseJsonColumn(row.parts);
     if (!Array.isArray(parts)) out.skip();
-    for (const event of parseMessage(row, asRecords(parts), setting)) out.add(event);
+    for (const event of parseMessage(row, asRecords(parts), context)) out.add(event);
     model = asText(row.model) || model;
   }
   out.facts({ model });
   // The token columns hold only the last request. The cost is cumulative, and a parent's includes its subagents'.
   const costUsd = asNumber(session.cost);
-  if (!costUsd || setting.isSubagent) return;
+  if (!costUsd || context.isSubagent) return;
   out.add({ ...createUsage(asTime(session.updated_at), model, []), costUsd, partial: true });
 }
 
@@ -150,16 +148,9 @@ function getDefaultRoot(host: Host): string {
   return join(isLocal ? getLocalAppData(host) : getDataHome(host), "crush");
 }
 
-const BORROWED = {
+const OTHER_AGENTS_FILES = {
   instruction: ["CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", ".cursorrules", ".github/copilot-instructions.md"],
   rule: [".cursor/rules/**/*.{md,mdc}"],
-};
-
-const instructions: Instructions = {
-  homes: (host) => [join(getConfigHome(host), "crush"), getDefaultRoot(host)],
-  global: { instruction: ["CRUSH.md"], skill: ["skills/*/SKILL.md"] },
-  project: { instruction: ["CRUSH.md", "CRUSH.local.md"] },
-  more: (place) => (!place.global && isInUse(place) ? BORROWED : {}),
 };
 
 export const crush: Agent = {
@@ -180,7 +171,12 @@ export const crush: Agent = {
   read: (source, out) => createSessionTables(source.facts?.cwd).read(source, out),
   raw: (session) => createSessionTables().raw(session),
   setupTargets: findCrushTargets,
-  instructions,
+  instructions: {
+    homes: (host) => [join(getConfigHome(host), "crush"), getDefaultRoot(host)],
+    global: { instruction: ["CRUSH.md"], skill: ["skills/*/SKILL.md"] },
+    project: { instruction: ["CRUSH.md", "CRUSH.local.md"] },
+    more: (place) => (!place.global && isInUse(place) ? OTHER_AGENTS_FILES : {}),
+  },
   program: "crush",
   profile: (root, host): Record<string, string> => (root === getDefaultRoot(host) ? {} : { CRUSH_GLOBAL_DATA: root }),
   resume: ({ id }) => ["--session", id],

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import type { Host } from "../config/host.ts";
 import type { LiveSession } from "../model/session.ts";
-import type { Agent, Instructions } from "./agent.ts";
+import type { Agent } from "./agent.ts";
 import { listChatFolders } from "./cursor/chat.ts";
 import { readCursorSession, readRawCursorRecords } from "./cursor/read.ts";
 import { cursorHome, listCursorSources, listCursorSourcesInFile, locateStores } from "./cursor/sources.ts";
@@ -20,12 +20,6 @@ function listLiveSessions(root: string, disk: TrackedFs, host: Host, hidden = fa
     .filter(({ pid }) => pid !== process.pid)
     .map(({ path, pid }) => ({ id: basename(dirname(path)), pid, state: "loaded" }));
 }
-
-const instructions: Instructions = {
-  homes: cursorHome.roots,
-  global: { rule: ["rules/**/*.mdc"], skill: ["skills/*/SKILL.md"] },
-  project: { instruction: [".cursorrules"], rule: [".cursor/rules/**/*.mdc"], skill: [".cursor/skills/*/SKILL.md"] },
-};
 
 export const cursor: Agent = {
   id: "cursor",
@@ -48,7 +42,11 @@ export const cursor: Agent = {
   raw: ({ path }) => readRawCursorRecords(path),
   live: listLiveSessions,
   setupTargets: findCursorTargets,
-  instructions,
+  instructions: {
+    homes: cursorHome.roots,
+    global: { rule: ["rules/**/*.mdc"], skill: ["skills/*/SKILL.md"] },
+    project: { instruction: [".cursorrules"], rule: [".cursor/rules/**/*.mdc"], skill: [".cursor/skills/*/SKILL.md"] },
+  },
   childEnv: { session: "CURSOR_CONVERSATION_ID", marker: "CURSOR_AGENT" },
   program: "cursor-agent",
   installedAt: (host) => [join(host.home, ".local/bin/cursor-agent")],

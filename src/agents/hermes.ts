@@ -12,10 +12,7 @@ import { TrackedFs } from "./shared/tracked-fs.ts";
 const findStandardHome = (host: Host) =>
   host.platform === "win32" ? join(getLocalAppData(host), "hermes") : join(host.home, ".hermes");
 
-function findHome(host: Host): string {
-  const moved = host.env.HERMES_HOME;
-  return moved ? expandPath(moved, host) : findStandardHome(host);
-}
+const findHome = (host: Host) => expandPath(host.env.HERMES_HOME || findStandardHome(host), host);
 
 /** Each named profile is a whole home of its own. */
 function listHomes(host: Host): string[] {

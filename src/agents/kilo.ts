@@ -4,7 +4,7 @@ import type { Host } from "../config/host.ts";
 import type { Session } from "../model/session.ts";
 import type { Agent, Recorder, Source } from "./agent.ts";
 import { listExtensionStorages } from "./cline/sources.ts";
-import { TIMELINE } from "./cline/task.ts";
+import { isTask } from "./cline/task.ts";
 import { kiloFormat } from "./known-formats.ts";
 import { opencodeDatabase } from "./opencode/database.ts";
 import { defineVersion1Import, dumpRows } from "./opencode/import.ts";
@@ -19,7 +19,6 @@ import type { TrackedFs } from "./shared/tracked-fs.ts";
 const store = defineStore("kilo", "KILO_DB");
 const EXTENSION = "kilocode.kilo-code";
 
-const isTask = (path: string) => basename(path) === TIMELINE;
 const isExtension = (root: string) => basename(root) === EXTENSION;
 /** The id under which the extension copies one of its earlier tasks into the database. */
 const toCopyId = (task: string) => `ses_migrated_${hash("sha1", task).slice(0, 26)}`;

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { asRecord, asText, asTime, type Json } from "../model/json.ts";
 import type { SessionFacts } from "../model/session.ts";
-import type { Agent, Instructions, Recorder, Source } from "./agent.ts";
+import type { Agent, Recorder, Source } from "./agent.ts";
 import { readWire } from "./kimi/wire.ts";
 import { kimiFormat } from "./known-formats.ts";
 import { findKimiTargets } from "./setup-targets.ts";
@@ -74,14 +74,6 @@ function read({ path }: Source, out: Recorder): undefined {
   readWire(path, { ...facts, sessionId }, state.forkedFrom ? asTime(state.createdAt) : null, out);
 }
 
-const instructions: Instructions = {
-  homes: home.roots,
-  global: { instruction: ["AGENTS.md"] },
-  project: { instruction: [".kimi-code/AGENTS.md"] },
-  more: (place) =>
-    place.global && isInUse(place) ? { instruction: [join(place.host.home, ".agents/AGENTS.md")] } : {},
-};
-
 export const kimi: Agent = {
   id: "kimi",
   name: "Kimi Code",
@@ -95,7 +87,13 @@ export const kimi: Agent = {
   sources: listSources,
   read,
   setupTargets: findKimiTargets,
-  instructions,
+  instructions: {
+    homes: home.roots,
+    global: { instruction: ["AGENTS.md"] },
+    project: { instruction: [".kimi-code/AGENTS.md"] },
+    more: (place) =>
+      place.global && isInUse(place) ? { instruction: [join(place.host.home, ".agents/AGENTS.md")] } : {},
+  },
   program: "kimi",
   installedAt: (host) => [join(host.home, ".kimi-code", "bin", "kimi")],
   // It takes no first prompt: `-p` runs one turn and exits.

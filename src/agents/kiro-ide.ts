@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import type { Host } from "../config/host.ts";
-import type { Agent, Instructions, Source } from "./agent.ts";
+import type { Agent, Source } from "./agent.ts";
 import {
   createSourceWithSidecar,
   isSessionFolderFile,
@@ -34,15 +34,6 @@ function listSources(root: string, disk: TrackedFs, host: Host): Source[] {
   return older.filter(({ key }) => !moved.has(key) && !moved.has(`sess_${key}`));
 }
 
-/** Steering files are shared with the CLI, so only the editor's own folders show that it is used. */
-const instructions: Instructions = {
-  homes: kiroHome.roots,
-  more: (place) => {
-    if (!isInUse({ ...place, homes: listEditorHomes(place.host) })) return {};
-    return { rule: [place.global ? "steering/*.md" : ".kiro/steering/*.md"] };
-  },
-};
-
 export const kiroIde: Agent = {
   id: "kiro-ide",
   name: "Kiro IDE",
@@ -62,7 +53,14 @@ export const kiroIde: Agent = {
     if (isSessionFolderFile(source.path)) readSessionFolder(source, out);
     else (source.path.endsWith(".chat") ? readKiroChat : readWorkspaceSession)(source, out);
   },
-  instructions,
+  // Steering files are shared with the CLI, so only the editor's own folders show that it is used.
+  instructions: {
+    homes: kiroHome.roots,
+    more: (place) => {
+      if (!isInUse({ ...place, homes: listEditorHomes(place.host) })) return {};
+      return { rule: [place.global ? "steering/*.md" : ".kiro/steering/*.md"] };
+    },
+  },
   // The editor cannot be told to open a session, but the CLI reads the same folders.
   program: "kiro-cli",
   installedAt: listKiroInstallPaths,

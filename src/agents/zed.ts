@@ -4,13 +4,7 @@ import type { Host } from "../config/host.ts";
 import type { Agent } from "./agent.ts";
 import { zedFormat } from "./known-formats.ts";
 import { findZedTargets } from "./setup-targets.ts";
-import {
-  getApplicationHome,
-  getConfigHome,
-  getDataHome,
-  getLocalAppData,
-  getRoamingAppData,
-} from "./shared/folders.ts";
+import { getApplicationHome, getConfigHome, getDataHome, getLocalAppData } from "./shared/folders.ts";
 import { zedDatabase } from "./zed/thread.ts";
 
 function listDataFolders(host: Host): string[] {
@@ -21,7 +15,7 @@ function listDataFolders(host: Host): string[] {
 }
 
 function findSettingsFolder(host: Host): string {
-  if (host.platform === "win32") return join(getRoamingAppData(host), "Zed");
+  if (host.platform === "win32") return join(getApplicationHome(host), "Zed");
   return join(host.platform === "darwin" ? join(host.home, ".config") : getConfigHome(host), "zed");
 }
 

@@ -65,10 +65,7 @@ function readPromptLogFolders(path: string): Entries {
 }
 
 /** The first file that has a fact wins. `summarised` lists the conversations whose parent, if any, is known. */
-export function readCatalog(
-  root: string,
-  disk: TrackedFs,
-): { facts: Map<string, SessionFacts>; summarised: Set<string> } {
+export function readCatalog(root: string, disk: TrackedFs) {
   const readCached = (name: string, load: (path: string, disk: TrackedFs) => Entries) =>
     disk.remember(join(root, name), () => load(join(root, name), disk)) ?? [];
   const indexed = readCached("conversation_summaries.db", (path) => readDatabase(path, readSummaries));

@@ -1,6 +1,7 @@
 import { basename, join } from "node:path";
 import { asText } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
+import { createSourceWithCompanions } from "../shared/companions.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import type { TrackedFs } from "../shared/tracked-fs.ts";
 import { parseChildIds } from "./calls.ts";
@@ -15,11 +16,7 @@ type Files = Readonly<{ id: string; transcripts: string[]; stores: string[]; mor
 
 function listFiles(root: string, id: string, stores: string[], disk: TrackedFs): Files {
   const brain = join(root, "brain", id);
-  const listPaths = (folder: string) =>
-    disk
-      .list(join(brain, folder))
-      .map(({ path }) => path)
-      .sort();
+  const listPaths = (folder: string) => Array.from(disk.list(join(brain, folder)), ({ path }) => path).sort();
   const logs = listPaths(".system_generated/logs");
   const artifacts = listPaths("").filter((path) => ARTIFACTS.includes(basename(path, ".metadata.json")));
   return {
@@ -50,18 +47,13 @@ function findParents(conversations: readonly Files[], disk: TrackedFs): Map<stri
 
 function createSource({ id, transcripts, stores, more }: Files, facts: Source["facts"], disk: TrackedFs): Source[] {
   const [path, ...rest] = [...transcripts, ...stores];
-  const main = path && disk.file(path);
-  if (!main) return [];
-  const found = [...rest, ...more].map((other) => ({ other, file: disk.file(other) }));
-  const others = found.flatMap(({ other, file }) => (file ? other : []));
-  const files = [main, ...found.flatMap(({ file }) => file ?? [])];
+  const [source] = path ? createSourceWithCompanions(id, path, [...rest, ...more], disk) : [];
+  if (!source) return [];
   // Merely opening a database can touch its log's change time.
   const logs = stores
     .map((store) => disk.file(`${store}-wal`))
     .map((log) => (log?.size ? [log.size, log.modifiedAt] : 0));
-  const fingerprint = JSON.stringify([files.map((file) => file.fingerprint), logs, facts]);
-  const size = files.reduce((sum, file) => sum + file.size, 0);
-  return [{ key: id, path, others, fingerprint, size, modifiedAt: main.modifiedAt, facts }];
+  return [{ ...source, fingerprint: JSON.stringify([source.fingerprint, logs, facts]), facts }];
 }
 
 /** The older `conversations/ID.pb` is encrypted. */
@@ -70,10 +62,8 @@ export function listAgySources(root: string, disk: TrackedFs): Source[] {
   const listFolder = (name: string) => items.flatMap((item) => (item.name === name ? disk.list(item.path) : []));
   const databases = listFolder("conversations").filter(({ name }) => name.endsWith(".db"));
   const stores = new Map(databases.map(({ name, path }) => [basename(name, ".db"), [path]]));
-  const ids = new Set([
-    ...listFolder("brain").flatMap(({ name, isFolder }) => (isFolder ? name : [])),
-    ...stores.keys(),
-  ]);
+  const folders = listFolder("brain").filter(({ isFolder }) => isFolder);
+  const ids = new Set([...folders.map(({ name }) => name), ...stores.keys()]);
   if (ids.size === 0) return [];
   const conversations = [...ids].map((id) => listFiles(root, id, stores.get(id) ?? [], disk));
   const { facts, summarised } = readCatalog(root, disk);

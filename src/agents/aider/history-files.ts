@@ -10,7 +10,7 @@ import type { TrackedFs } from "../shared/tracked-fs.ts";
 
 export const HISTORY = ".aider.chat.history.md";
 const DEPTH = 5;
-const PASSED_OVER = new Set([".git", "node_modules", ".venv", "__pycache__", ".cache"]);
+const SKIPPED = new Set([".git", "node_modules", ".venv", "__pycache__", ".cache"]);
 const GIT_TIMEOUT_MS = 2000;
 
 function findRepository(folder: string): string | undefined {
@@ -37,13 +37,16 @@ function isUntracked(repository: string, name: string, { env, home }: Host): boo
   return status === 0 && stdout.length === 0;
 }
 
+/** A relative name resolves to a different file in each repository, so it does not make any of them trusted. */
+export const isFixed = (name: string) => isAbsolute(name) || name.startsWith("~");
+
 export function listAiderRoots(host: Host): string[] {
   const moved = host.env.AIDER_CHAT_HISTORY_FILE ?? "";
-  // A relative name resolves to a different file in each repository, so it does not make any of them trusted.
-  const isFixed = isAbsolute(moved) || moved.startsWith("~");
-  const named = [...(host.env.AH_AIDER_PATHS ?? "").split(delimiter), isFixed ? moved : ""];
+  const named = [...(host.env.AH_AIDER_PATHS ?? "").split(delimiter), isFixed(moved) ? moved : ""];
   const repository = findRepository(host.cwd);
-  const here = (repository ? [join(repository, HISTORY)] : []).concat(moved && !isFixed ? join(host.cwd, moved) : []);
+  const here = (repository ? [join(repository, HISTORY)] : []).concat(
+    moved && !isFixed(moved) ? join(host.cwd, moved) : [],
+  );
   return [
     ...named.flatMap((path) => (path.trim() ? expandPath(path.trim(), host) : [])),
     ...here.filter(
@@ -54,14 +57,14 @@ export function listAiderRoots(host: Host): string[] {
 
 export function coversRoot(root: string, other: string): boolean {
   const steps = relative(root, other).split(sep);
-  if (steps[0] === ".." || isAbsolute(steps[0] ?? "") || steps.some((step) => PASSED_OVER.has(step))) return false;
+  if (steps[0] === ".." || isAbsolute(steps[0] ?? "") || steps.some((step) => SKIPPED.has(step))) return false;
   return steps.at(-1) === HISTORY ? steps.length <= DEPTH + 1 : steps.length <= DEPTH && existsSync(join(other, sep));
 }
 
 function search(folder: string, depth: number, disk: TrackedFs): string[] {
   return disk.list(folder).flatMap(({ name, path, isFolder }) => {
     if (!isFolder) return name === HISTORY && disk.isFile(path) ? path : [];
-    return depth > 0 && !PASSED_OVER.has(name) ? search(path, depth - 1, disk) : [];
+    return depth > 0 && !SKIPPED.has(name) ? search(path, depth - 1, disk) : [];
   });
 }
 

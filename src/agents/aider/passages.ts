@@ -8,7 +8,7 @@ const PREFIX = /^(####|>)(?: |$)/;
 export const ASKING = /^\/(?:ask|code|architect|context)\s+(\S.*)/s;
 const FENCE = /^ {0,3}(`{3,}|~{3,})/;
 /** The price can be on a line of its own, with or without the prefix. */
-const PARTED_COST = /^(> Tokens: .* received\.) *\r?\n(?:> )?(?=Cost: )/gm;
+const SPLIT_COST = /^(> Tokens: .* received\.) *\r?\n(?:> )?(?=Cost: )/gm;
 
 /** Aider ends its own lines with two spaces. */
 const isMarked = (line: string) => line.endsWith("  ");
@@ -39,7 +39,7 @@ function continuesInput([first = ""]: readonly string[], line: string): boolean 
 
 /** Each line of Aider's output is a passage of its own. */
 export function splitPassages(run: string): AiderPassage[] {
-  const lines = splitContentLines(run.replace(/^# aider chat started at .*/, "").replace(PARTED_COST, "$1 "));
+  const lines = splitContentLines(run.replace(/^# aider chat started at .*/, "").replace(SPLIT_COST, "$1 "));
   const marksFrom = findMarkedPart(lines);
   const countsTokens = lines.some((line) => line.startsWith("> Tokens: "));
   // A last line that was truncated or trimmed has also lost its mark.
@@ -67,8 +67,8 @@ export function splitPassages(run: string): AiderPassage[] {
     if (!isOwn) fence = trackFence(line, fence);
     const bare = line.slice(prefix.length).replace(/ {1,2}$/, "");
     const text = !isOwn ? line : hasMarks ? bare : bare.replace(/\\([_*])/g, "$1");
-    const isParted = by === "person" && lines[index - 1] === "" && !continuesInput(last?.lines ?? [], text);
-    if (by === last?.by && by !== "aider" && !isParted) last.lines.push(text);
+    const isSeparate = by === "person" && lines[index - 1] === "" && !continuesInput(last?.lines ?? [], text);
+    if (by === last?.by && by !== "aider" && !isSeparate) last.lines.push(text);
     else passages.push({ by, lines: [text] });
   }
   return passages;

@@ -118,10 +118,10 @@ export function readClineSession({ path }: Source, out: Recorder): undefined {
     const automated = manifest.interactive === false && !wasResumedInteractively(messages);
     out.facts({ id: basename(folder), title: asText(title), automated });
   }
-  const setting = { cwd, subagent, delegations: new Delegations(() => listChildren(folder)) };
+  const context = { cwd, subagent, delegations: new Delegations(() => listChildren(folder)) };
   for (const message of messages) {
     out.count?.(asRecord(message));
-    if (isRecord(message)) readMessage(message, setting, out);
+    if (isRecord(message)) readMessage(message, context, out);
     else out.skip();
   }
   const counted = asRecords(messages).some(({ metrics }) => isRecord(metrics));

@@ -11,7 +11,7 @@ import { attachFacts, listSubfolders } from "../shared/listing.ts";
 import { isRunning } from "../shared/processes.ts";
 import type { TrackedFs } from "../shared/tracked-fs.ts";
 import { getClineManifestPath, MESSAGES_SUFFIX } from "./session.ts";
-import { EXCHANGES, TIMELINE } from "./task.ts";
+import { API_HISTORY, isTask, TIMELINE } from "./task.ts";
 
 const EXTENSION = "saoudrizwan.claude-dev";
 const EDITORS = ["Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"];
@@ -36,13 +36,12 @@ export function getClineSessionsFolder(root: string, host: Host): string {
 function createSessionSource(path: string, disk: TrackedFs): Source[] {
   const folder = dirname(path);
   const name = basename(path, MESSAGES_SUFFIX);
-  if (name === basename(folder)) return createSourceWithCompanions(name, path, [getClineManifestPath(folder)], disk);
+  const manifest = getClineManifestPath(folder);
+  if (name === basename(folder)) return createSourceWithCompanions(name, path, [manifest], disk);
   // A subagent takes its folder from the parent's manifest, whose other fields change with every turn.
-  const cwd = disk.remember(getClineManifestPath(folder), () => asText(disk.json(getClineManifestPath(folder)).cwd));
-  return createSourceWithCompanions(`${basename(folder)}/${name}`, path, [], disk).map((source) => ({
-    ...source,
-    fingerprint: `${source.fingerprint} ${cwd}`,
-  }));
+  const cwd = disk.remember(manifest, () => asText(disk.json(manifest).cwd));
+  const sources = createSourceWithCompanions(`${basename(folder)}/${name}`, path, [], disk);
+  return sources.map((source) => ({ ...source, fingerprint: `${source.fingerprint} ${cwd}` }));
 }
 
 /** The folder and the model of each task, which its own files may lack. */
@@ -59,7 +58,7 @@ function readTaskFacts(root: string, disk: TrackedFs): Map<string, SessionFacts>
 function createTaskSource(folder: string, known: Map<string, SessionFacts>, disk: TrackedFs): Source[] {
   const id = basename(folder);
   const facts = { ...known.get(id), resumable: basename(dirname(dirname(folder))) !== EXTENSION };
-  const companions = [EXCHANGES, "task_metadata.json"].map((name) => join(folder, name));
+  const companions = [API_HISTORY, "task_metadata.json"].map((name) => join(folder, name));
   return createSourceWithCompanions(id, join(folder, TIMELINE), companions, disk).map((each) =>
     attachFacts(each, facts),
   );
@@ -87,8 +86,7 @@ export function listClineSources(root: string, disk: TrackedFs, host: Host): Sou
 
 export function listClineSourcesInFile(path: string, disk: TrackedFs): Source[] {
   const folder = dirname(path);
-  const tasks =
-    basename(path) === TIMELINE ? createTaskSource(folder, readTaskFacts(dirname(dirname(folder)), disk), disk) : [];
+  const tasks = isTask(path) ? createTaskSource(folder, readTaskFacts(dirname(dirname(folder)), disk), disk) : [];
   const sources = path.endsWith(MESSAGES_SUFFIX) ? createSessionSource(path, disk) : tasks;
   return sources.map((source) => ({ ...source, key: path }));
 }

@@ -1,17 +1,7 @@
 /** The format of the command line up to version 2 and of the extension up to version 3. */
 import { basename, dirname, join } from "node:path";
 import type { Entry, Time, Usage } from "../../model/event.ts";
-import {
-  asList,
-  asNumber,
-  asRecord,
-  asRecords,
-  asText,
-  asTime,
-  isRecord,
-  type Json,
-  parseJson,
-} from "../../model/json.ts";
+import { asList, asNumber, asRecord, asRecords, asText, asTime, isRecord, type Json } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { joinBlockTexts } from "../shared/blocks.ts";
 import { Delegations, type SubagentTask } from "../shared/delegations.ts";
@@ -21,10 +11,11 @@ import { findTextArgument } from "../shared/tools.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
 import { ApiHistory } from "./api-history.ts";
 import { parseClineCall } from "./tools.ts";
-import { findUsage } from "./usage.ts";
+import { findUsage, parseDetails } from "./usage.ts";
 
 export const TIMELINE = "ui_messages.json";
-export const EXCHANGES = "api_conversation_history.json";
+export const API_HISTORY = "api_conversation_history.json";
+export const isTask = (path: string) => basename(path) === TIMELINE;
 
 const WORKING_FOLDER = /^# Current Work(?:ing|space) Directory \((.+)\) Files/m;
 const TOOL_NAMES = new Map([
@@ -34,7 +25,6 @@ const TOOL_NAMES = new Map([
 ]);
 
 const getKind = (item: Json) => item.say ?? item.ask;
-const parseDetails = (item: Json) => asRecord(parseJson(asText(item.text) ?? ""));
 
 function parseEntry(item: Json, at: Time, isFirst: boolean): Entry | undefined {
   const kind = getKind(item);
@@ -70,7 +60,7 @@ function parseToolEntries(item: Json, after: Json, id: string, cwd: string | und
 }
 
 function readApiHistory(folder: string, out: Recorder): readonly unknown[] {
-  const path = join(folder, EXCHANGES);
+  const path = join(folder, API_HISTORY);
   if (!new TrackedFs().isFile(path)) return [];
   try {
     return asList(readDocument(path));
@@ -87,9 +77,9 @@ type Dialect = Readonly<{ inputIncludesWrites?: boolean; findChildren?(): readon
 const ASKS_FOR_REMARK = new Set<unknown>(["followup", "tool", "command", "use_mcp_server", "browser_action_launch"]);
 
 /** A subtask starts with its parent's request. `asked` is the kind of the open question. */
-function assignAuthor(entry: Entry, isTask: boolean, asked: unknown): Entry {
+function assignAuthor(entry: Entry, isSubtask: boolean, asked: unknown): Entry {
   if (entry.type !== "prompt") return entry;
-  if (isTask) return { type: "notice", at: entry.at, notice: "task", text: entry.text };
+  if (isSubtask) return { type: "notice", at: entry.at, notice: "task", text: entry.text };
   return ASKS_FOR_REMARK.has(asked) ? { ...entry, role: "remark" } : entry;
 }
 
@@ -103,13 +93,13 @@ export function readTask({ path, facts }: Source, out: Recorder, dialect: Dialec
   let model = facts?.model ?? asText(used.at(-1)?.model_id);
   out.facts({ id: basename(folder), cwd, model, parentId: facts?.parentId });
 
-  const exchanges = new ApiHistory(messages, cwd, new Delegations(dialect.findChildren ?? (() => [])), out);
+  const history = new ApiHistory(messages, cwd, new Delegations(dialect.findChildren ?? (() => [])), out);
   let usage: Usage | undefined;
   let requests = 0;
   let asked: unknown;
   let at: Time = null;
   const endResponse = (lastMessage: number) => {
-    exchanges.readThrough(lastMessage, at);
+    history.readThrough(lastMessage, at);
     if (usage) out.add(usage);
     usage = undefined;
   };
@@ -123,9 +113,9 @@ export function readTask({ path, facts }: Source, out: Recorder, dialect: Dialec
     // The index is that of the last message at the time; the one after it holds the results. Each request adds two.
     const index = asNumber(item.conversationHistoryIndex);
     if (kind === "api_req_started" || kind === "user_feedback") {
-      const last = index === undefined ? (exchanges.findLastBy(asTime(item.ts)) ?? 2 * requests) : index + 1;
+      const last = index === undefined ? (history.findLastBy(asTime(item.ts)) ?? 2 * requests) : index + 1;
       endResponse(last);
-      model = exchanges.findModel(last) ?? model;
+      model = history.findModel(last) ?? model;
     }
     at = asTime(item.ts);
     const spent = findUsage(item, model, dialect.inputIncludesWrites);

@@ -1,32 +1,19 @@
 /** Parses the tool calls of both formats. */
 import type { PlanStep, ToolCall } from "../../model/event.ts";
-import { asList, asNumber, asRecord, asRecords, asText, type Json } from "../../model/json.ts";
+import { asList, asNumber, asRecord, asRecords, asText, asTexts, type Json } from "../../model/json.ts";
 import { toAbsolutePath } from "../../model/paths.ts";
 import { collectArgumentValues } from "../shared/arguments.ts";
 import { createAddChange, createReplaceChange, splitContentLines } from "../shared/changes.ts";
 import { extractElement } from "../shared/elements.ts";
 import { parseSearchReplace } from "../shared/search-replace.ts";
-import {
-  createCallParser,
-  type DescribeTool,
-  describeBySubject,
-  describeFileTool,
-  edit,
-  findTextArgument,
-  patch,
-  type RawCall,
-  remove,
-  run,
-  write,
-} from "../shared/tools.ts";
+import { defineTools } from "../shared/tool-table.ts";
+import { type DescribeTool, describeBySubject, describeFileTool, edit, type RawCall } from "../shared/tools.ts";
 
 /** Joins the values of a tool that takes several at once. */
 const joinValues = (values: unknown, separator: string) => collectArgumentValues(values).join(separator) || undefined;
 
 const readFiles: DescribeTool = (input, cwd) => {
-  const paths = asList(input.files ?? input.file_paths).flatMap(
-    (file) => asText(file) ?? asText(asRecord(file).path) ?? [],
-  );
+  const paths = asTexts(asList(input.files ?? input.file_paths).map((file) => asRecord(file).path ?? file));
   return { action: "read", files: paths.map((path) => toAbsolutePath(path, cwd)) };
 };
 
@@ -69,49 +56,47 @@ function parseChecklist(markdown: unknown): PlanStep[] {
   });
 }
 
-const describe = createCallParser({
-  run_commands: ({ commands }) => ({
-    action: "run",
-    command: asText(commands) ?? joinValues(asList(commands).flatMap(toCommandLine), "\n"),
-  }),
-  read_files: readFiles,
-  editor: (input, cwd, raw) =>
-    (input.old_text || asNumber(input.insert_line) !== undefined ? edit : create)(input, cwd, raw),
-  apply_patch: patch,
-  search_codebase: ({ queries }) => ({ action: "search", subject: joinValues(queries, ", ") }),
-  fetch_web_content: ({ requests }) => ({ action: "fetch", subject: asText(asRecord(asList(requests)[0]).url) }),
-  spawn_agent: describeBySubject("delegate", "task"),
-  submit_and_exit: describeBySubject("other", "summary"),
-  execute_command: run,
-  read_file: readEach,
-  write_to_file: write,
-  new_rule: write,
-  replace_in_file: describeFileTool("edit", (path, input) =>
-    parseSearchReplace(path, findTextArgument(input, ["diff", "content"]) ?? ""),
-  ),
-  search_files: describeBySubject("search", "regex"),
-  list_files: describeBySubject("search"),
-  list_code_definition_names: describeBySubject("search"),
-  web_fetch: describeBySubject("fetch"),
-  web_search: describeBySubject("fetch"),
-  browser_action: describeBySubject("fetch", "url", "action"),
-  use_mcp_tool: describeBySubject("other", "tool_name"),
-  access_mcp_resource: describeBySubject("other", "uri"),
-  // The rest are Roo Code's.
-  apply_diff: applyDiff,
-  insert_content: describeFileTool("edit", (path, { content }) =>
-    createReplaceChange(path, [{ before: "", after: asText(content) ?? "" }]),
-  ),
-  search_and_replace: replaceEach,
-  search_replace: edit,
-  edit_file: edit,
-  edit,
-  delete_file: remove,
-  codebase_search: describeBySubject("search"),
-  new_task: (input) => ({ action: input.message ? "delegate" : "other", subject: asText(input.message) }),
-  switch_mode: describeBySubject("other", "mode_slug"),
-  update_todo_list: ({ todos }) => ({ action: "plan", plan: { steps: parseChecklist(todos) } }),
-});
+/** The tools of Cline and of Roo Code. */
+const describe = defineTools(
+  {
+    patch: ["apply_patch"],
+    run: ["execute_command"],
+    write: ["write_to_file", "new_rule"],
+    search: ["list_files", "list_code_definition_names", "codebase_search"],
+    fetch: ["web_fetch", "web_search"],
+    edit: ["search_replace", "edit_file", "edit"],
+    remove: ["delete_file"],
+  },
+  {
+    run_commands: ({ commands }) => ({
+      action: "run",
+      command: asText(commands) ?? joinValues(asList(commands).flatMap(toCommandLine), "\n"),
+    }),
+    read_files: readFiles,
+    editor: (input, cwd, raw) =>
+      (input.old_text || asNumber(input.insert_line) !== undefined ? edit : create)(input, cwd, raw),
+    search_codebase: ({ queries }) => ({ action: "search", subject: joinValues(queries, ", ") }),
+    fetch_web_content: ({ requests }) => ({ action: "fetch", subject: asText(asRecord(asList(requests)[0]).url) }),
+    spawn_agent: describeBySubject("delegate", "task"),
+    submit_and_exit: describeBySubject("other", "summary"),
+    read_file: readEach,
+    replace_in_file: describeFileTool("edit", (path, { diff, content }) =>
+      parseSearchReplace(path, asText(diff) ?? asText(content) ?? ""),
+    ),
+    search_files: describeBySubject("search", "regex"),
+    browser_action: describeBySubject("fetch", "url", "action"),
+    use_mcp_tool: describeBySubject("other", "tool_name"),
+    access_mcp_resource: describeBySubject("other", "uri"),
+    apply_diff: applyDiff,
+    insert_content: describeFileTool("edit", (path, { content }) =>
+      createReplaceChange(path, [{ before: "", after: asText(content) ?? "" }]),
+    ),
+    search_and_replace: replaceEach,
+    new_task: (input) => ({ action: input.message ? "delegate" : "other", subject: asText(input.message) }),
+    switch_mode: describeBySubject("other", "mode_slug"),
+    update_todo_list: ({ todos }) => ({ action: "plan", plan: { steps: parseChecklist(todos) } }),
+  },
+);
 
 /** In a task, any call can carry the checklist, as Markdown. */
 export function parseClineCall(call: RawCall): ToolCall {

@@ -19,6 +19,9 @@ export function parseMetrics(metrics: Json, model: string | undefined, at: Time)
   return parseUsage(at, model, counts, metrics.cost ?? metrics.totalCost);
 }
 
+/** The text of many items of the timeline is JSON. */
+export const parseDetails = (item: Json) => asRecord(parseJson(asText(item.text) ?? ""));
+
 /** Sums of requests that have no item of their own: those that restoring a checkpoint removed, and those of subagents. */
 const TOTALS = new Set<unknown>(["deleted_api_reqs", "api_req_deleted", "subagent_usage"]);
 
@@ -29,7 +32,7 @@ export function findUsage(item: Json, model: string | undefined, inputIncludesWr
   if (price) return parseUsage(at, model, [], price);
   const isTotal = TOTALS.has(item.say);
   if (!isTotal && item.say !== "api_req_started") return undefined;
-  const { tokensIn, tokensOut, cacheReads, cacheWrites, cost } = asRecord(parseJson(asText(item.text) ?? ""));
+  const { tokensIn, tokensOut, cacheReads, cacheWrites, cost } = parseDetails(item);
   if (tokensIn === undefined) return undefined;
   const counts = [tokensIn, tokensOut, cacheReads, cacheWrites];
   const usage = parseUsage(at, asText(asRecord(item.modelInfo).modelId) ?? model, counts, cost);

@@ -78,10 +78,7 @@ type Counterpart = Readonly<{ entry: Entry; thoughts: Entry[] }>;
  * Finds each transcript entry's counterpart in the chat. A summary can remove a turn's prompt, so unmatched entries are
  * paired from the end.
  */
-function findCounterparts(
-  transcript: readonly Entry[],
-  named: ReadonlyMap<string | undefined, Counterpart>,
-): (Counterpart | undefined)[] {
+function findCounterparts(transcript: readonly Entry[], named: ReadonlyMap<string | undefined, Counterpart>) {
   const toKey = createKeyGenerator();
   const counterparts = transcript.map((entry) => named.get(toKey(entry)));
   const taken = new Set(counterparts);

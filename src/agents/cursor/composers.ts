@@ -3,19 +3,13 @@ import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { asNumber, asRecord, asRecords, asText, asTexts, asTime, isRecord, type Json } from "../../model/json.ts";
 import type { SessionFacts } from "../../model/session.ts";
+import type { Source } from "../agent.ts";
 import { type DatabaseReader, parseJsonColumn, readDatabase } from "../shared/database.ts";
-import { parseUriPath } from "../shared/source-paths.ts";
+import { joinSessionPath, parseUriPath } from "../shared/source-paths.ts";
 import type { TrackedFs } from "../shared/tracked-fs.ts";
 import { dropPlaceholder } from "./chat.ts";
 
-export type Composer = Readonly<{
-  id: string;
-  version: string;
-  size: number;
-  modifiedAt: number;
-  workspace?: string;
-  facts: SessionFacts;
-}>;
+type Composer = Omit<Source, "path"> & Readonly<{ workspace?: string; facts: SessionFacts }>;
 
 const PREFIX = "composerData:";
 /** A semicolon follows a colon, so this is every key with the prefix, found through the index. */
@@ -24,9 +18,8 @@ const WITH_PREFIX = "FROM cursorDiskKV WHERE key > ? || ':' AND key < ? || ';'";
 function readHeaders(tables: DatabaseReader): Map<unknown, Json> {
   if (!tables.listColumns("composerHeaders").has("composerId")) return new Map();
   const columns = tables.buildColumnList("composerHeaders", ["composerId", "workspaceId", "isArchived", "isSubagent"]);
-  return new Map(
-    Array.from(tables.queryRows(`SELECT ${columns} FROM composerHeaders`), (row) => [row.composerId, row]),
-  );
+  const rows = tables.queryRows(`SELECT ${columns} FROM composerHeaders`);
+  return new Map(Array.from(rows, (row) => [row.composerId, row]));
 }
 
 function parseFacts(data: Json, header: Json): SessionFacts {
@@ -53,8 +46,8 @@ function listComposers(tables: DatabaseReader, writtenAt: number): Composer[] {
     const bubbles = asRecord(tables.queryRow(`SELECT ${figures} ${WITH_PREFIX}`, `bubbleId:${id}`, `bubbleId:${id}`));
     const [header, json] = [asRecord(headers.get(id)), String(value)];
     found.push({
-      id,
-      version: `${crc32(json)}:${bubbles.size}:${bubbles.writes}`,
+      key: id,
+      fingerprint: `${crc32(json)}:${bubbles.size}:${bubbles.writes}`,
       size: json.length + (asNumber(bubbles.size) ?? 0),
       modifiedAt: asTime(data.lastUpdatedAt) ?? asTime(data.createdAt) ?? writtenAt,
       workspace: asText(header.workspaceId),
@@ -64,25 +57,15 @@ function listComposers(tables: DatabaseReader, writtenAt: number): Composer[] {
   return found;
 }
 
-export function loadComposers(file: string, disk: TrackedFs): Composer[] {
-  return (
-    disk.remember(file, ({ modifiedAt }) => readDatabase(file, (tables) => listComposers(tables, modifiedAt))) ?? []
-  );
-}
-
 function readComposerIds(tables: DatabaseReader): string[] {
   if (tables.listColumns("ItemTable").size === 0) return [];
-  const data = asRecord(
-    parseJsonColumn(tables.queryRow("SELECT value FROM ItemTable WHERE key = 'composer.composerData'")?.value),
-  );
-  return [
-    ...asTexts(asRecords(data.allComposers).map((each) => each.composerId)),
-    ...asTexts(data.selectedComposerIds),
-  ];
+  const row = tables.queryRow("SELECT value FROM ItemTable WHERE key = 'composer.composerData'");
+  const { allComposers, selectedComposerIds } = asRecord(parseJsonColumn(row?.value));
+  return [...asTexts(asRecords(allComposers).map((each) => each.composerId)), ...asTexts(selectedComposerIds)];
 }
 
 /** Folders by the ids of workspaces and of their chats, for chats of the versions that did not record their own. */
-export function readWorkspaceFolders(editor: string, disk: TrackedFs): Map<string | undefined, string> {
+function readWorkspaceFolders(editor: string, disk: TrackedFs): Map<string | undefined, string> {
   const pairs = disk.list(join(editor, "workspaceStorage")).flatMap(({ name, path, isFolder }) => {
     const [about, state] = [join(path, "workspace.json"), join(path, "state.vscdb")];
     const folder = isFolder && disk.remember(about, () => parseUriPath(disk.json(about).folder));
@@ -91,6 +74,17 @@ export function readWorkspaceFolders(editor: string, disk: TrackedFs): Map<strin
     return [name, ...ids].map((id): [string, string] => [id, folder]);
   });
   return new Map(pairs);
+}
+
+export function listComposerSources(file: string, editor: string, disk: TrackedFs): Source[] {
+  const composers =
+    disk.remember(file, ({ modifiedAt }) => readDatabase(file, (tables) => listComposers(tables, modifiedAt))) ?? [];
+  const folders = composers.some(({ facts }) => !facts.cwd) ? readWorkspaceFolders(editor, disk) : undefined;
+  return composers.map(({ workspace, facts, ...source }) => {
+    const id = source.key;
+    const cwd = facts.cwd ?? folders?.get(id) ?? folders?.get(workspace);
+    return { ...source, path: joinSessionPath(file, id), facts: { ...facts, id, cwd, resumable: false } };
+  });
 }
 
 /** Bubbles that the composer does not list were withdrawn. */

@@ -4,7 +4,7 @@ import { asText, asTime, type Json } from "../../model/json.ts";
 import { collectArgumentValues } from "../shared/arguments.ts";
 import { countImages, extractBlockTexts, joinBlockTexts, toBlocks } from "../shared/blocks.ts";
 import { createSpeech, createUserEntry } from "../shared/events.ts";
-import { toExitStatus } from "../shared/tools.ts";
+import { findExitStatus } from "../shared/tools.ts";
 import { parseCursorCall } from "./tools.ts";
 
 const [OPEN, CLOSE] = ["<user_query>", "</user_query>"];
@@ -37,8 +37,7 @@ function parseSpeech(type: "reply" | "thinking", said: unknown): Entry[] {
 
 function parseResult(block: Json): Entry {
   const said = joinBlockTexts(block.content) || collectArgumentValues(block.result).join("\n");
-  const code = /^Exit code: (-?\d+)/.exec(said)?.[1];
-  const { exitCode, failed } = toExitStatus(code && Number(code));
+  const { exitCode, failed } = findExitStatus(said, /^Exit code: (-?\d+)/);
   const callId = asText(block.toolCallId ?? block.tool_use_id) ?? "";
   return { type: "result", at: null, callId, text: said, exitCode, failed: failed || block.is_error === true };
 }

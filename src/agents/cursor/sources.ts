@@ -8,10 +8,9 @@ import type { SessionFacts } from "../../model/session.ts";
 import type { Source } from "../agent.ts";
 import { getConfigHome, getEditorHome } from "../shared/folders.ts";
 import { defineMovableHome } from "../shared/profile.ts";
-import { joinSessionPath } from "../shared/source-paths.ts";
 import type { TrackedFs } from "../shared/tracked-fs.ts";
 import { dropPlaceholder, listChatFolders, readChatSummary, STORE } from "./chat.ts";
-import { loadComposers, readWorkspaceFolders } from "./composers.ts";
+import { listComposerSources } from "./composers.ts";
 import { matchSlug } from "./slug.ts";
 import { parseTranscriptId, TRANSCRIPT } from "./transcript.ts";
 
@@ -64,19 +63,8 @@ function createChatSource(folder: string, disk: TrackedFs): Source[] {
   return [{ key: id, path: store ? path : about, others, fingerprint: version, size, modifiedAt, facts }];
 }
 
-function listComposerSources(file: string, editor: string, disk: TrackedFs): Source[] {
-  const composers = loadComposers(file, disk);
-  const folders = composers.some(({ facts }) => !facts.cwd) ? readWorkspaceFolders(editor, disk) : undefined;
-  return composers.map(({ id, version, size, modifiedAt, workspace, facts }) => {
-    const cwd = facts.cwd ?? folders?.get(id) ?? folders?.get(workspace);
-    const known = { ...facts, id, cwd, resumable: false };
-    return { key: id, path: joinSessionPath(file, id), fingerprint: version, size, modifiedAt, facts: known };
-  });
-}
-
 const dropUndefined = (facts: SessionFacts = {}): SessionFacts =>
   Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== undefined));
-const compareNewestFirst = (a: Source, b: Source) => b.modifiedAt - a.modifiedAt;
 
 /**
  * Merges a session's stores. The text is read from the main file: the editor's store is complete, but a chat is best
@@ -110,12 +98,12 @@ function assignFolders(sources: readonly Source[]): Source[] {
 
 export function listCursorSources(root: string, disk: TrackedFs, host: Host): Source[] {
   const stores = locateStores(root, host);
+  const compareNewestFirst = (a: Source, b: Source) => b.modifiedAt - a.modifiedAt;
   const groupById = (sources: Source[]) => groupBy(sources.sort(compareNewestFirst), ({ key }) => key);
   const transcripts = groupById(listTranscriptSources(stores.projects, disk));
   const chats = groupById(listChatFolders(stores.chats, disk).flatMap((folder) => createChatSource(folder, disk)));
-  const composers = groupById(
-    listComposerSources(join(stores.editor, "globalStorage", "state.vscdb"), stores.editor, disk),
-  );
+  const database = join(stores.editor, "globalStorage", "state.vscdb");
+  const composers = groupById(listComposerSources(database, stores.editor, disk));
   const ids = new Set([...transcripts.keys(), ...chats.keys(), ...composers.keys()]);
   return assignFolders(
     [...ids].flatMap((id) => mergeSources(transcripts.get(id) ?? [], composers.get(id)?.[0], chats.get(id)?.[0])),
@@ -124,7 +112,6 @@ export function listCursorSources(root: string, disk: TrackedFs, host: Host): So
 
 export function listCursorSourcesInFile(path: string, disk: TrackedFs): Source[] {
   if (path.endsWith(".vscdb")) return assignFolders(listComposerSources(path, dirname(dirname(path)), disk));
-  return assignFolders(
-    basename(path) === STORE ? createChatSource(dirname(path), disk) : createTranscriptSource(path, disk),
-  );
+  if (basename(path) === STORE) return assignFolders(createChatSource(dirname(path), disk));
+  return assignFolders(createTranscriptSource(path, disk));
 }

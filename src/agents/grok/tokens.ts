@@ -41,10 +41,8 @@ function findChildFile(parentFile: string, id: string, name: string, disk: Track
   const project = dirname(dirname(parentFile));
   const toPath = (folder: string) => join(folder, id, name);
   if (disk.isFile(toPath(project))) return toPath(project);
-  return disk
-    .list(dirname(project))
-    .map(({ path }) => toPath(path))
-    .find((path) => disk.isFile(path));
+  const elsewhere = disk.list(dirname(project)).map(({ path }) => toPath(path));
+  return elsewhere.find((path) => disk.isFile(path));
 }
 
 export function readChildUsage(parentFile: string, id: string, out: Recorder): Usage[] {

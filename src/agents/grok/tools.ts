@@ -37,10 +37,10 @@ function extractOutput(update: Json): string {
   const shown = asRecords(update.content).flatMap((item) => asText(asRecord(item.content).text) ?? []);
   if (shown.length > 0) return shown.join("\n");
   const raw = asRecord(update.rawOutput);
-  const told = [raw, ...asRecords(Object.values(raw))]
+  const found = [raw, ...asRecords(Object.values(raw))]
     .map((part) => asText(part.output_for_prompt) ?? asText(part.tool_output_for_prompt) ?? asText(part.output))
     .find((words) => words !== undefined);
-  return told ?? Buffer.from(asList(raw.output).filter((byte) => typeof byte === "number")).toString();
+  return found ?? Buffer.from(asList(raw.output).filter((byte) => typeof byte === "number")).toString();
 }
 
 export function parseGrokResult(update: Json, at: Time): ToolResult {

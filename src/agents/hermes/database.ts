@@ -15,10 +15,8 @@ const MESSAGE_COLUMNS = [
 const RESET_REASONS = /^(session_reset|session_switch|new_session|idle|daily|suspended|resume_pending_expired)$/;
 
 function listMessages(tables: DatabaseReader, id: unknown): Iterable<Json> {
-  return tables.queryRows(
-    `SELECT ${tables.buildColumnList("messages", MESSAGE_COLUMNS)} FROM messages WHERE session_id = ? ORDER BY id`,
-    id,
-  );
+  const columns = tables.buildColumnList("messages", MESSAGE_COLUMNS);
+  return tables.queryRows(`SELECT ${columns} FROM messages WHERE session_id = ? ORDER BY id`, id);
 }
 
 /**
@@ -31,9 +29,8 @@ function findLineage(session: Json, tables: DatabaseReader): SessionFacts {
   if (!parent) return { subagent: Boolean(markers._delegate_from) };
   if (markers._delegate_from === parent) return { parentId: parent, subagent: true };
   if (markers._reset_from === parent) return {};
-  const { end_reason, ended_at } = asRecord(
-    tables.queryRow("SELECT end_reason, ended_at FROM sessions WHERE id = ?", parent),
-  );
+  const { end_reason, ended_at } =
+    tables.queryRow("SELECT end_reason, ended_at FROM sessions WHERE id = ?", parent) ?? {};
   const isLater = (asTime(session.started_at) ?? 0) >= (asTime(ended_at) ?? 0) - 1000;
   const reason = isLater ? (asText(end_reason) ?? "") : "";
   if (markers._branched_from === parent || reason === "branched") return { forkedFrom: parent };
@@ -49,10 +46,8 @@ function findLineage(session: Json, tables: DatabaseReader): SessionFacts {
 function identifyMessage(row: Json): string {
   const calls = asRecords(parseJsonColumn(row.tool_calls)).map(({ id }) => id);
   const { said } = readHermesContent(row);
-  return computeJsonChecksum([
-    row.role,
-    row.tool_call_id || (calls.length > 0 ? calls : splitSummary(said, false).own || said),
-  ]);
+  const content = row.tool_call_id || (calls.length > 0 ? calls : splitSummary(said, false).own || said);
+  return computeJsonChecksum([row.role, content]);
 }
 
 /** A message that was written again counts once, and is rewound only if none of its rows is still in the conversation. */

@@ -25,11 +25,9 @@ export function readHermesUsage(session: Json, tables: DatabaseReader, lastAt: T
   const columns = tables.buildColumnList(BY_MODEL, ["model", "task", "last_seen", ...AMOUNTS]);
   const select = `SELECT ${columns} FROM ${BY_MODEL} WHERE session_id = ?`;
   const rows = hasUsageByModel(tables) ? [...tables.queryRows(select, session.id)] : [];
+  const included = rows.filter((row) => !row.task);
   const findRemainder = (name: string) =>
-    rows.reduce(
-      (left, row) => Math.max(0, left - ((!row.task && asNumber(row[name])) || 0)),
-      asNumber(session[name]) ?? 0,
-    );
+    included.reduce((left, row) => Math.max(0, left - (asNumber(row[name]) ?? 0)), asNumber(session[name]) ?? 0);
   const remainder = { model: session.model, ...Object.fromEntries(AMOUNTS.map((name) => [name, findRemainder(name)])) };
   return [...toUsage(remainder, lastAt), ...rows.flatMap((row) => toUsage(row, asTime(row.last_seen) ?? lastAt))];
 }

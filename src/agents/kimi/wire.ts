@@ -86,16 +86,13 @@ class WireReader {
     this.flush();
     this.#interrupted = false;
     const origin = asRecord(row.origin);
-    const said = joinBlockTexts(row.input).trim();
+    const isSlash = origin.trigger === "user-slash";
+    const said = isSlash ? formatSlashCommand(origin) : joinBlockTexts(row.input).trim();
     const images = asRecords(row.input).filter(({ type }) => type === "image_url").length || undefined;
-    if (origin.trigger === "user-slash") {
-      this.#turns.push(this.#out.next);
-      this.#out.add({ type: "prompt", at, text: formatSlashCommand(origin), images });
-    } else if (origin.kind === "system_trigger" && this.#known.parentId) this.#addNotice("task", at, said);
-    else if ((origin.kind ?? "user") === "user" && (said || images)) {
+    if (isSlash || ((origin.kind ?? "user") === "user" && (said || images))) {
       this.#turns.push(this.#out.next);
       this.#out.add({ type: "prompt", at, text: said, images });
-    }
+    } else if (origin.kind === "system_trigger" && this.#known.parentId) this.#addNotice("task", at, said);
   }
 
   #readAppendedMessage({ origin, content }: Json, at: Time): void {

@@ -61,13 +61,9 @@ function readExecutions({ others = [] }: Source, cwd: string | undefined, out: R
   for (const path of others) {
     const execution = asRecord(parseJson(readText(path)));
     const { executionId, startTime, status } = execution;
+    const entries = [...parseEntries(execution, cwd)];
     if (!executionId) out.skip();
-    else
-      executions.set(executionId, {
-        startedAt: asTime(startTime),
-        running: status === "running",
-        entries: [...parseEntries(execution, cwd)],
-      });
+    else executions.set(executionId, { startedAt: asTime(startTime), running: status === "running", entries });
   }
   return executions;
 }
@@ -93,8 +89,8 @@ export function readWorkspaceSession(source: Source, out: Recorder): void {
     const execution = executions.get(item.executionId);
     const entries = execution?.entries.splice(0) ?? [];
     for (const entry of entries) out.add(entry);
-    const isTold = execution && (said.trim() === STUB || entries.some(({ type }) => type === "reply"));
-    if (said.trim() && !isTold) out.add({ type: "reply", at: execution?.startedAt ?? null, text: said });
+    const isRecorded = execution && (said.trim() === STUB || entries.some(({ type }) => type === "reply"));
+    if (said.trim() && !isRecorded) out.add({ type: "reply", at: execution?.startedAt ?? null, text: said });
     out.facts({ midTurn: execution?.running ?? false });
   }
   const id = asText(session.sessionId) || basename(source.path, ".json");

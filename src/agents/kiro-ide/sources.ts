@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { asRecord, asRecords, asText, asTexts, asTime, type Json } from "../../model/json.ts";
 import type { Source } from "../agent.ts";
 import { readDocument } from "../shared/documents.ts";
-import { listSubfolders } from "../shared/listing.ts";
+import { attachFacts, listSubfolders } from "../shared/listing.ts";
 import type { TrackedFs } from "../shared/tracked-fs.ts";
 
 const INDEX = "sessions.json";
@@ -76,9 +76,9 @@ export function listStorageSources(root: string, disk: TrackedFs): Source[] {
   const chats = hashed.flatMap((workspace) =>
     disk.list(workspace.path).flatMap(({ name, path }) => {
       const file = name.endsWith(".chat") && disk.file(path);
-      if (!file) return [];
-      const cwd = byHash.get(workspace.name);
-      return { key: basename(name, ".chat"), path, ...file, fingerprint: `${file.fingerprint} ${cwd}`, facts: { cwd } };
+      return file
+        ? attachFacts({ key: basename(name, ".chat"), path, ...file }, { cwd: byHash.get(workspace.name) })
+        : [];
     }),
   );
   return [...new Map([...chats, ...sessions].map((source) => [source.key, source])).values()];

@@ -6,7 +6,7 @@ import type { Event } from "../../model/event.ts";
 import { asList, asNumber, asRecord, asRecords, asText, asTime, isRecord, type Json } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { type DatabaseReader, parseJsonColumn, readDatabase } from "../shared/database.ts";
-import { createSpeech } from "../shared/events.ts";
+import { createSpeech, parseTimes } from "../shared/events.ts";
 import { joinSessionPath, splitSessionPath } from "../shared/source-paths.ts";
 import type { TrackedFs } from "../shared/tracked-fs.ts";
 import { parseKiroCall, parseKiroResult } from "./tools.ts";
@@ -84,12 +84,7 @@ export function readKiroConversation({ path, key }: Source, out: Recorder): void
   const conversation = parseJsonColumn(row.value);
   if (!isRecord(conversation)) throw new Error("not valid JSON");
   const cwd = asText(row.key) || undefined;
-  out.facts({
-    id: key,
-    cwd,
-    createdAt: asTime(row.created_at) ?? undefined,
-    modifiedAt: asTime(row.updated_at) ?? undefined,
-  });
+  out.facts({ id: key, cwd, ...parseTimes(row.created_at, row.updated_at) });
   for (const entry of asList(conversation.history)) {
     // The earliest versions wrote each turn as a two-element array.
     const turn = Array.isArray(entry) ? { user: entry[0], assistant: entry[1] } : entry;

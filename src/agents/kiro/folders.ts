@@ -7,7 +7,7 @@ import { collectArgumentValues } from "../shared/arguments.ts";
 import { joinBlockTexts } from "../shared/blocks.ts";
 import { createSourceWithCompanions } from "../shared/companions.ts";
 import { readText } from "../shared/documents.ts";
-import { createUserEntry } from "../shared/events.ts";
+import { createUserEntry, parseTimes } from "../shared/events.ts";
 import { readRecords } from "../shared/lines.ts";
 import { listSubfolders } from "../shared/listing.ts";
 import { dropDefaultTitle } from "../shared/title.ts";
@@ -84,6 +84,5 @@ export function readSessionFolder(source: Source, out: Recorder): void {
   });
   const id = asText(side.id) || basename(dirname(source.path));
   out.facts({ id, cwd, title: dropDefaultTitle(asText(side.title), firstPrompt), model: asText(side.modelId) });
-  if (!dated)
-    out.facts({ createdAt: asTime(side.createdAt) ?? undefined, modifiedAt: asTime(side.lastModifiedAt) ?? undefined });
+  if (!dated) out.facts(parseTimes(side.createdAt, side.lastModifiedAt));
 }

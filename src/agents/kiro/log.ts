@@ -90,9 +90,8 @@ export function readKiroLog(source: Source, out: Recorder): void {
   const parentId = side.session_created_reason === "subagent" ? parent : undefined;
   out.facts({ id: asText(side.session_id) || basename(source.path, ".jsonl"), parentId });
   const forkedFrom = parentId ? undefined : parent;
-  const copied = forkedFrom
-    ? readMessageIds(join(dirname(source.path), `${basename(forkedFrom)}.jsonl`), out)
-    : undefined;
+  const origin = forkedFrom && join(dirname(source.path), `${basename(forkedFrom)}.jsonl`);
+  const copied = origin ? readMessageIds(origin, out) : undefined;
   const log = new Log(out, cwd, parentId !== undefined);
   let copying = copied !== undefined;
   const endCopy = () => {

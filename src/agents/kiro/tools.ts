@@ -8,9 +8,7 @@ import { type DescribeTool, describeFileTool, edit, findExitStatus, findTextArgu
 
 const read: DescribeTool = (input, cwd) => {
   const targets = [input, ...asRecords(input.operations), ...asRecords(input.files)];
-  const paths = targets.flatMap(({ path, paths, image_paths }) =>
-    asTexts([path, ...asList(paths), ...asList(image_paths)]),
-  );
+  const paths = asTexts(targets.flatMap((each) => [each.path, ...asList(each.paths), ...asList(each.image_paths)]));
   if (targets.some(({ mode }) => mode === "Directory") && paths.length === 1)
     return { action: "search", subject: paths[0] };
   return { action: "read", files: [...new Set(paths.map((path) => toAbsolutePath(path, cwd)))] };

@@ -25,10 +25,8 @@ function listColdRows(tables: DatabaseReader, id: string): Json[] {
   const select = `SELECT archive_name, archive_blob FROM ${COLD} WHERE session_id = ?`;
   const archive = hasColdStorage(tables) && tables.queryRow(select, id);
   if (!archive) return [];
-  const lines =
-    decompressText(archive.archive_blob)
-      ?.split("\n")
-      .map((line) => asRecord(parseJson(line))) ?? [];
+  const text = decompressText(archive.archive_blob);
+  const lines = text?.split("\n").map((line) => asRecord(parseJson(line))) ?? [];
   if (lines.length === 0) {
     const path = join(findAgentFolder(tables), "sessions", "cold", basename(String(archive.archive_name)));
     if (!new TrackedFs().isFile(path)) throw new Error("its archive in cold storage is missing");

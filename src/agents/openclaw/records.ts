@@ -37,7 +37,7 @@ const GENERATED =
   /^(?:\[OpenClaw [a-z ]+\]|\[Inter-session message\]|\[System Message\]|Read HEARTBEAT\.md |A new session was started via |Pre-compaction memory flush\.)/;
 const SCHEDULED = /^\[cron:[^\]\n]*\] */;
 /** These model names mark copies of delivered messages and the gateway's own notes, which no model wrote. */
-const STAND_IN_MODELS = new Set<unknown>(["delivery-mirror", "gateway-injected"]);
+const PLACEHOLDER_MODELS = new Set<unknown>(["delivery-mirror", "gateway-injected"]);
 
 function readUserMessage({ content, provenance }: Json, at: Time, { subagent, automated }: SessionFacts): Event[] {
   const said = CONTEXT.reduce((rest, pattern) => rest.replace(pattern, "").trim(), joinBlockTexts(content));
@@ -63,7 +63,7 @@ function readOutcome({ details, isError }: Json): Partial<ToolResult> {
 /** Gives a record the links and the type that it would have in pi. One without `parentId` follows the record before it. */
 function toPiRecord(row: Json): Json {
   if (row.type === "leaf") return { ...row, parentId: row.targetId };
-  const type = STAND_IN_MODELS.has(asRecord(row.message).model) ? "custom" : row.type;
+  const type = PLACEHOLDER_MODELS.has(asRecord(row.message).model) ? "custom" : row.type;
   const isBeside = row.type === "reset" || row.appendMode === "side";
   return type === row.type && !isBeside ? row : { ...row, type, parentId: isBeside ? undefined : row.parentId };
 }

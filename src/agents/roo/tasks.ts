@@ -7,7 +7,7 @@ import type { Host } from "../../config/host.ts";
 import { asText, asTexts } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { listExtensionStorages } from "../cline/sources.ts";
-import { EXCHANGES, readTask, TIMELINE } from "../cline/task.ts";
+import { API_HISTORY, isTask, readTask, TIMELINE } from "../cline/task.ts";
 import { createSourceWithCompanions } from "../shared/companions.ts";
 import { attachFacts } from "../shared/listing.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
@@ -23,7 +23,7 @@ export const listRooRoots = (host: Host) => [
 ];
 
 function findTask(folder: string, resumable: boolean, disk: TrackedFs): Source[] {
-  const companions = [EXCHANGES, ITEM].map((name) => join(folder, name));
+  const companions = [API_HISTORY, ITEM].map((name) => join(folder, name));
   const sources = createSourceWithCompanions(basename(folder), join(folder, TIMELINE), companions, disk);
   return sources.map((source) => attachFacts(source, { resumable }));
 }
@@ -35,7 +35,7 @@ export function listTasks(root: string, disk: TrackedFs, isResumable: (id: strin
 }
 
 export function findTasksInFile(path: string, disk: TrackedFs): Source[] {
-  const tasks = basename(path) === TIMELINE ? findTask(dirname(path), false, disk) : [];
+  const tasks = isTask(path) ? findTask(dirname(path), false, disk) : [];
   return tasks.map((source) => ({ ...source, key: path }));
 }
 

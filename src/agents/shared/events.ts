@@ -1,6 +1,6 @@
-/** Builds the events that every reader needs from untrusted values. A list is empty if there is nothing to record. */
+/** Builds the events and facts that every reader needs from untrusted values. */
 import type { AgentText, Notice, Prompt, Time, Usage } from "../../model/event.ts";
-import { asNumber, asText } from "../../model/json.ts";
+import { asNumber, asText, asTime } from "../../model/json.ts";
 
 /** What a subagent receives in the user's role is its task, which nobody typed. */
 export function createUserEntry(at: Time, text: string, images = 0, isSubagent = false): (Prompt | Notice)[] {
@@ -25,4 +25,8 @@ export const hasTokens = (usage: Usage) => Boolean(usage.input || usage.output |
 export function subtractCached(usage: Usage): Usage {
   const { input, cacheRead, cacheWrite } = usage;
   return input === null ? usage : { ...usage, input: Math.max(0, input - (cacheRead ?? 0) - (cacheWrite ?? 0)) };
+}
+
+export function parseTimes(created: unknown, modified: unknown) {
+  return { createdAt: asTime(created) ?? undefined, modifiedAt: asTime(modified) ?? undefined };
 }

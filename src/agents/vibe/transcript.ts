@@ -4,7 +4,7 @@ import { asNumber, asRecord, asRecords, asText, asTime, isRecord, type Json } fr
 import type { Recorder, Source } from "../agent.ts";
 import { joinBlockTexts } from "../shared/blocks.ts";
 import { Delegations, type SubagentTask } from "../shared/delegations.ts";
-import { createSpeech, createUsage, createUserEntry, subtractCached } from "../shared/events.ts";
+import { createSpeech, createUsage, createUserEntry, parseTimes, subtractCached } from "../shared/events.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { findExitStatus } from "../shared/tools.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
@@ -110,12 +110,11 @@ export function readVibeSession({ path }: Source, out: Recorder): undefined {
     model,
     title: asText(meta.title),
     branch: asText(meta.git_branch),
-    createdAt: asTime(meta.start_time) ?? undefined,
-    modifiedAt: asTime(meta.end_time) ?? undefined,
+    ...parseTimes(meta.start_time, meta.end_time),
     resumable: Boolean(asText(meta.session_id)),
   });
 
-  const setting = { cwd, subagent, delegations: new Delegations(() => listChildren(folder)) };
+  const context = { cwd, subagent, delegations: new Delegations(() => listChildren(folder)) };
   const origin = forkedFrom && findOriginFolder(forkedFrom, folder);
   const copied = origin ? readMessageIds(origin, out) : new Set();
   let isFork = false;
@@ -127,7 +126,7 @@ export function readVibeSession({ path }: Source, out: Recorder): undefined {
       copying = false;
     }
     isFork ||= copying;
-    for (const entry of parseMessage(message, setting)) out.add(entry);
+    for (const entry of parseMessage(message, context)) out.add(entry);
   });
   if (copying) out.inherit();
 

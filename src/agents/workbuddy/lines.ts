@@ -1,5 +1,5 @@
 /** Parses single lines of a transcript. */
-import type { Notice, Prompt, Time, ToolResult, Usage } from "../../model/event.ts";
+import type { Entry, Notice, Prompt, Time, ToolResult, Usage } from "../../model/event.ts";
 import { asNumber, asRecord, asRecords, asText, isRecord, type Json } from "../../model/json.ts";
 import { extractElement, stripElement } from "../shared/elements.ts";
 import { createUsage, createUserEntry, subtractCached } from "../shared/events.ts";
@@ -21,7 +21,7 @@ export const parseCall = defineTools(
 );
 
 /** Content is a text, one part or a list of parts. */
-export function extractTexts(content: unknown): string[] {
+function extractTexts(content: unknown): string[] {
   if (typeof content === "string") return [content];
   return asRecords(isRecord(content) ? [content] : content).flatMap((part) => asText(part.text) ?? []);
 }
@@ -29,7 +29,7 @@ export function extractTexts(content: unknown): string[] {
 const SUMMARY = /^<(cb_summary|conversation_history_summary)/;
 const INJECTED = /^<(local-command-|teammate-message|task-notification)/;
 
-export function isSummary({ isCompacted, isSummary, agent }: Json): boolean {
+function isSummary({ isCompacted, isSummary, agent }: Json): boolean {
   return Boolean(isCompacted || isSummary || agent === "compact");
 }
 
@@ -52,6 +52,17 @@ export function parseUserEntry(line: Json, at: Time): Prompt | Notice | undefine
   }
   const images = asRecords(line.content).filter(({ type }) => type === "image_blob_ref" || type === "input_image");
   return flags.skipRun ? undefined : createUserEntry(at, typed, images.length)[0];
+}
+
+export function parseSpeech(line: Json, at: Time): Entry[] {
+  const isThinking = line.type === "reasoning";
+  if (!isThinking && (line.type !== "message" || line.role !== "assistant")) return [];
+  const provider = asRecord(line.providerData);
+  const text = extractTexts(isThinking ? line.rawContent : line.content).join("\n");
+  if (!text.trim() || isSummary(provider) || provider.isCompactInternal) return [];
+  if (provider.skipRun)
+    return [{ type: "notice", at, notice: /interrupt/i.test(text) ? "interrupted" : "error", text }];
+  return [{ type: isThinking ? "thinking" : "reply", at, text }];
 }
 
 export function parseResult(line: Json, callId: string, at: Time): ToolResult {

@@ -5,15 +5,7 @@ import type { Recorder, Source } from "../agent.ts";
 import { Delegations, type SubagentTask } from "../shared/delegations.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
-import {
-  extractTexts,
-  extractTypedText,
-  isSummary,
-  parseCall,
-  parseResult,
-  parseUsage,
-  parseUserEntry,
-} from "./lines.ts";
+import { extractTypedText, parseCall, parseResult, parseSpeech, parseUsage, parseUserEntry } from "./lines.ts";
 
 const getStem = (path: string) => path.replace(/\.jsonl$/, "");
 export const getMetaPath = (path: string) => `${getStem(path)}.meta.json`;
@@ -43,7 +35,6 @@ class Transcript {
   readonly #ends = new Map<unknown, number>();
   readonly #prompts: number[] = [];
   readonly #titles: { custom?: string; ai?: string; topic?: string } = {};
-  readonly #metaFolder: string | undefined;
   #firstFolder: string | undefined;
   #folder: string | undefined;
   /** A command is buffered until the next line, since it is a prompt only if the model answers it. */
@@ -55,8 +46,7 @@ class Transcript {
     this.#parentId = basename(dirname(path)) === "subagents" ? basename(dirname(dirname(path))) : undefined;
     out.facts({ id: this.#id, parentId: this.#parentId });
     this.#delegations = new Delegations(() => listChildren(path));
-    this.#metaFolder = asText(new TrackedFs().json(getMetaPath(path)).cwd);
-    this.#folder = this.#metaFolder;
+    this.#folder = asText(new TrackedFs().json(getMetaPath(path)).cwd);
   }
 
   addLine(line: Json): void {
@@ -71,9 +61,8 @@ class Transcript {
     else if (line.type === "topic") this.#titles.topic = asText(line.topic);
     else if (line.type === "function_call") this.#addCall(line, at);
     else if (line.type === "function_call_result") this.#addResult(line, at);
-    else if (line.type === "reasoning") this.#addSpeech("thinking", line.rawContent, provider, at);
     else if (line.type === "message" && line.role === "user") this.#readUser(line, at);
-    else if (line.type === "message" && line.role === "assistant") this.#addSpeech("reply", line.content, provider, at);
+    else for (const entry of parseSpeech(line, at)) this.#out.add(entry);
     this.#addUsage(provider, at);
     if (line.id) this.#ends.set(line.id, this.#out.next);
   }
@@ -81,7 +70,7 @@ class Transcript {
   finish(): void {
     this.#resolveCommand(false);
     const { custom, ai, topic } = this.#titles;
-    const cwd = this.#firstFolder ?? this.#metaFolder;
+    const cwd = this.#firstFolder ?? this.#folder;
     this.#out.facts({ cwd, title: custom || ai || topic });
   }
 
@@ -124,13 +113,6 @@ class Transcript {
     const [abandoned] = this.#prompts.splice(this.#prompts.findLastIndex((number) => number < branch) + 1);
     if (abandoned !== undefined) this.#out.rewind(abandoned);
     this.#prompts.push(this.#out.next);
-  }
-
-  #addSpeech(type: "reply" | "thinking", content: unknown, provider: Json, at: Time): void {
-    const said = extractTexts(content).join("\n");
-    if (!said.trim() || isSummary(provider) || provider.isCompactInternal) return;
-    const notice = /interrupt/i.test(said) ? "interrupted" : "error";
-    this.#out.add(provider.skipRun ? { type: "notice", at, notice, text: said } : { type, at, text: said });
   }
 
   #addCall(line: Json, at: Time): void {

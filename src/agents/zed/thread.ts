@@ -1,15 +1,5 @@
 import type { Event, ToolCall, Usage } from "../../model/event.ts";
-import {
-  asList,
-  asNumber,
-  asRecord,
-  asRecords,
-  asText,
-  asTime,
-  isRecord,
-  type Json,
-  parseJson,
-} from "../../model/json.ts";
+import { asList, asNumber, asRecord, asRecords, asText, asTime, isRecord, type Json } from "../../model/json.ts";
 import { getBaseName } from "../../model/paths.ts";
 import type { Recorder } from "../agent.ts";
 import { type DatabaseReader, parseJsonColumn } from "../shared/database.ts";
@@ -24,7 +14,7 @@ const UNTITLED = /^New (Agent )?Thread$/;
 /** Throws if the thread cannot be read. */
 function* listThreads(tables: DatabaseReader, id: string): Generator<Json> {
   const { data_type, data } = asRecord(tables.queryRow("SELECT data_type, data FROM threads WHERE id = ?", id));
-  const thread = data_type === "zstd" ? parseJson(decompressText(data) ?? "") : parseJsonColumn(data);
+  const thread = parseJsonColumn(data_type === "zstd" ? decompressText(data) : data);
   if (!isRecord(thread)) throw new Error("the thread's data is damaged");
   if (!Array.isArray(thread.messages)) throw new Error("the thread has no list of messages");
   yield thread;

@@ -2,6 +2,7 @@
 
 import { lstatSync, opendirSync, readlinkSync } from "node:fs";
 import { posix, win32 } from "node:path";
+import { attempt } from "../model/attempt.ts";
 import { isWindowsPath, normalizeWindowsPath, toWindowsKey } from "../model/paths.ts";
 import { getRealPath } from "./real-path.ts";
 
@@ -37,27 +38,21 @@ const WSL_DRIVE = /^\/mnt\/[a-z]$/i;
 export const LOCAL_FILES: FileSystem = {
   platform: process.platform,
   realPath: getRealPath,
-  readEntry(path) {
-    try {
+  readEntry: (path) =>
+    attempt(() => {
       const stats = lstatSync(path, { bigint: true, throwIfNoEntry: false });
       return stats && { device: stats.dev, id: stats.ino, link: stats.isSymbolicLink() ? readlinkSync(path) : null };
-    } catch {
-      return undefined;
-    }
-  },
-  findName(folder, test) {
-    try {
+    }),
+  findName: (folder, test) =>
+    attempt(() => {
       const entries = opendirSync(folder);
       try {
         for (let entry = entries.readSync(); entry; entry = entries.readSync()) if (test(entry.name)) return entry.name;
+        return undefined;
       } finally {
         entries.closeSync();
       }
-    } catch {
-      // A folder that cannot be listed gives no name.
-    }
-    return undefined;
-  },
+    }),
 };
 
 const swapCase = (name: string) => name.replace(/[a-z]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) ^ 32));

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
+import { attempt } from "../model/attempt.ts";
 import { isForeignPath } from "../model/paths.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -8,17 +9,10 @@ export type Env = Readonly<Record<string, string | undefined>>;
 /** The environment of one run. It is plain data, so that it can be sent to a worker. */
 export type Host = Readonly<{ env: Env; home: string; cwd: string; platform: NodeJS.Platform }>;
 
-function getCurrentFolder(): string {
-  try {
-    return process.cwd();
-  } catch {
-    // The shell's current folder may have been deleted, such as a removed worktree.
-    return process.env.PWD ?? homedir();
-  }
-}
-
 export function getCurrentHost(): Host {
-  return { env: { ...process.env }, home: homedir(), cwd: getCurrentFolder(), platform: process.platform };
+  // The shell's current folder may have been deleted, such as a removed worktree.
+  const cwd = attempt(() => process.cwd()) ?? process.env.PWD ?? homedir();
+  return { env: { ...process.env }, home: homedir(), cwd, platform: process.platform };
 }
 
 /** An absolute path from one that a person typed, which may start with `~`. */

@@ -9,6 +9,7 @@ import { fileURLToPath } from "node:url";
 import { Script } from "node:vm";
 import { crc32 } from "node:zlib";
 import { getCacheFolder, type Host } from "../config/host.ts";
+import { attempt } from "../model/attempt.ts";
 import { writeAtomically } from "./atomic-write.ts";
 import { readPrivateFile, secureFolder } from "./private-files.ts";
 
@@ -32,21 +33,13 @@ const LATE = "late:";
 const createLazyModule = (load: () => unknown) =>
   new Proxy({}, { get: (_, name) => Reflect.get(Object(load()), name) });
 
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    // Without the cache, the bundle is only slower to start.
-    return undefined;
-  }
-}
-
 /** `names` are those that the code may have been kept under, best first. Only what a run used is compiled, so each kind of run has its own. */
 export function runBundle<Exports>(file: string, host: Host, names: readonly string[]): Bundle<Exports> {
   const path = fileURLToPath(new URL(file, import.meta.url));
   const source = readFileSync(path);
   const computeChecksum = (code: Uint8Array) => crc32(code, crc32(source));
   const getCachePath = (name: string) => join(getCacheFolder(host), `compiled-${name}`);
+  // Without the cache, the bundle is only slower to start, so errors are ignored.
   let found: { name: string; code: Buffer } | undefined;
   for (const name of names) {
     found ??= attempt(() => {

@@ -1,13 +1,7 @@
+/** Errors are ignored: the process began at a lower priority still, or the system has no such setting. */
 import { readdirSync, writeFileSync } from "node:fs";
 import { setPriority } from "node:os";
-
-function attempt(lower: () => void): void {
-  try {
-    lower();
-  } catch {
-    // It was started at a lower priority still, or the system has no such setting.
-  }
-}
+import { attempt } from "../model/attempt.ts";
 
 /** Only on Linux does a thread have a priority of its own. */
 export function lowerThreadPriority(): void {

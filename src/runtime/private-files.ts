@@ -1,5 +1,6 @@
 /** Reads files that only this user can have written. Windows has no such modes, and keeps a profile private itself. */
-import { chmodSync, closeSync, constants, fstatSync, openSync, readFileSync, type Stats, statSync } from "node:fs";
+import { chmodSync, constants, fstatSync, readFileSync, type Stats, statSync } from "node:fs";
+import { withOpenFile } from "./open-file.ts";
 
 const WRITABLE_BY_OTHERS = 0o022;
 
@@ -18,12 +19,9 @@ export function secureFolder(path: string): void {
 
 /** The open file is checked, not its path, so that it cannot be swapped between the check and the read. */
 export function readPrivateFile(path: string): Buffer {
-  const file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-  try {
+  return withOpenFile(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK, (file) => {
     const stats = fstatSync(file);
     if (!stats.isFile() || !isOwn(stats) || isShared(stats)) throw new Error(`another user could have written ${path}`);
     return readFileSync(file);
-  } finally {
-    closeSync(file);
-  }
+  });
 }

@@ -1,7 +1,7 @@
 /** Keeps a run under `sudo` from leaving files of root among the user's own, which the user could then not open. */
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
-import { findNearestExisting } from "../config/nearest-existing.ts";
+import { findNearestExisting } from "../config/real-path.ts";
 
 declare global {
   namespace NodeJS {

@@ -53,11 +53,8 @@ const MARK_WORDS = new DataView(MARKS.buffer);
 /** This is separate from `markNgrams` to keep that loop fast. */
 function markCharacters(normalized: Buffer, marks: Uint8Array, width: number): void {
   for (let lead = 0xe3; lead <= 0xef; lead++) {
-    for (
-      let at = normalized.indexOf(lead);
-      at >= 0 && at + 3 <= normalized.length;
-      at = normalized.indexOf(lead, at + 1)
-    ) {
+    const find = (from: number) => normalized.indexOf(lead, from);
+    for (let at = find(0); at >= 0 && at + 3 <= normalized.length; at = find(at + 1)) {
       const bytes = normalized.readUIntBE(at, 3);
       for (const first of CHARACTER_NGRAMS) marks[getBitIndex(hash(bytes | first), width)] = 1;
     }
@@ -121,15 +118,11 @@ export function requireText(normalized: Buffer): RequiredNgrams {
   const listOffsets = (bytes: number) =>
     Array.from({ length: Math.max(0, normalized.length - bytes + 1) }, (_, at) => at);
   const triples = listOffsets(3).map((at) => normalized.readUIntBE(at, 3));
-  const grams = [
-    ...listOffsets(4).map((at) => normalized.readInt32BE(at)),
-    ...triples.map((trigram) => trigram | SHORT),
-  ];
+  const fours = listOffsets(4).map((at) => normalized.readInt32BE(at));
+  const grams = [...fours, ...triples.map((trigram) => trigram | SHORT)];
   const alone = normalized.length === 3 ? normalized.readUIntBE(0, 3) : 0;
   if (endsInCharacter(alone)) grams.push(...CHARACTER_NGRAMS.map((lead) => alone | lead));
-  const spanning = listOffsets(4).flatMap((at) =>
-    normalized[at + 1] === SPACE || normalized[at + 2] === SPACE ? normalized.readInt32BE(at) : [],
-  );
+  const spanning = fours.filter((_, at) => normalized[at + 1] === SPACE || normalized[at + 2] === SPACE);
   return {
     text: normalized.toString("latin1"),
     grams: [...new Set([...sampleEvenly(spanning, MAX_SPANNING_NGRAMS), ...sampleEvenly(grams)])].map(hash),

@@ -1,5 +1,6 @@
 /** Queries tool calls across sessions, without decompressing any text. */
 import type { Action, Time, ToolResult } from "../model/event.ts";
+import { EDITED, IN_SOURCES } from "./calls.ts";
 import type { Index } from "./database.ts";
 
 export type CallRecord = Readonly<{
@@ -23,48 +24,23 @@ export type CallFilter = Readonly<{
   commandHolds?: readonly string[];
 }>;
 
-type Columns = [
-  number,
-  number,
-  Time,
-  string,
-  Action,
-  string | null,
-  string | null,
-  number | null,
-  number | null,
-  number | null,
-  NonNullable<ToolResult["cause"]> | null,
-];
+type Maybe<T> = T | null;
+type Outcome = [result: Maybe<number>, failed: Maybe<number>, exitCode: Maybe<number>, Maybe<ToolResult["cause"]>];
+type Columns = [number, number, Time, string, Action, command: Maybe<string>, folder: Maybe<string>, ...Outcome];
 
 const COLUMNS = "source, entry, at, name, action, command, folder, result, failed, exit_code, cause";
-const AMONG = "source IN (SELECT value FROM json_each(?))";
 
 function toCallRecord(row: readonly [...Columns, ...unknown[]]): CallRecord {
-  const [source, entry, at, name, action, command, folder, result, failed, exitCode, cause] = row;
-  return {
-    source,
-    entry,
-    at,
-    name,
-    action,
-    command,
-    folder,
-    result,
-    failed: failed === 1,
-    exitCode,
-    cause: cause ?? undefined,
-  };
+  const [source, entry, at, name, action, command, folder, result, failed, exitCode] = row;
+  const cause = row[10] ?? undefined;
+  return { source, entry, at, name, action, command, folder, result, failed: failed === 1, exitCode, cause };
 }
 
 /** The calls of the sessions in `rows`, those of each session in order. */
-export function readCallRecords(
-  index: Index,
-  rows: readonly number[],
-  { failed, commandHolds }: CallFilter = {},
-): CallRecord[] {
+export function readCallRecords(index: Index, rows: readonly number[], filter: CallFilter = {}): CallRecord[] {
+  const { failed, commandHolds } = filter;
   const holds = commandHolds && `command IS NOT NULL AND (${commandHolds.map(() => "command LIKE ?").join(" OR ")})`;
-  const tests = [AMONG, failed && "failed", holds].filter(Boolean);
+  const tests = [IN_SOURCES, failed && "failed", holds].filter(Boolean);
   const sql = `SELECT ${COLUMNS} FROM calls WHERE ${tests.join(" AND ")} ORDER BY source, entry`;
   const patterns = commandHolds?.map((hint) => `%${hint}%`) ?? [];
   return index.queryRows<Columns>(sql, JSON.stringify(rows), patterns).map(toCallRecord);
@@ -77,7 +53,7 @@ export function readFileCalls(
   { edited = false, pathHolds = "" } = {},
 ): [path: string, call: CallRecord][] {
   const sql = `SELECT ${COLUMNS}, path FROM files CROSS JOIN calls USING (source, entry)
-    WHERE ${AMONG} AND path LIKE ? ${edited ? "AND action IN ('edit', 'write') AND failed = 0" : ""}`;
+    WHERE ${IN_SOURCES} AND path LIKE ? ${edited ? `AND ${EDITED}` : ""}`;
   return index
     .queryRows<[...Columns, string]>(sql, JSON.stringify(rows), `%${pathHolds}%`)
     .map((row) => [row[11], toCallRecord(row)]);

@@ -4,6 +4,7 @@ import type { Session } from "../model/session.ts";
 import type { Index } from "./database.ts";
 
 export const QUARTER_HOUR = 900_000;
+export const IN_SOURCES = "source IN (SELECT value FROM json_each(?))";
 export const EDITED = "action IN ('edit', 'write') AND failed = 0";
 /** A call that was refused or cancelled is no error. */
 export const ERRORED = "failed AND cause IS NULL";
@@ -12,19 +13,14 @@ export type TouchedFile = Readonly<{ path: string; entry: number; edited: boolea
 
 /** Each file that the session's own calls read or changed, with its first change, else its first reading. */
 export function listTouchedFiles(index: Index, session: Session): TouchedFile[] {
-  const rows = index.queryRows<[string, number, number | null]>(
-    `SELECT path, min(entry), min(entry) FILTER (WHERE ${EDITED}) FROM files JOIN calls USING (source, entry)
-     WHERE source = ? AND entry >= ? GROUP BY path ORDER BY 3, 2`,
-    session.row,
-    session.ownFrom,
-  );
+  const sql = `SELECT path, min(entry), min(entry) FILTER (WHERE ${EDITED}) FROM files JOIN calls USING (source, entry)
+    WHERE source = ? AND entry >= ? GROUP BY path ORDER BY 3, 2`;
+  const rows = index.queryRows<[string, number, number | null]>(sql, session.row, session.ownFrom);
   return rows.map(([path, first, edit]) => ({ path, entry: edit ?? first, edited: edit !== null }));
 }
 
 export function listEditedFiles(index: Index, session: Session): string[] {
-  return listTouchedFiles(index, session)
-    .filter((file) => file.edited)
-    .map((file) => file.path);
+  return listTouchedFiles(index, session).flatMap(({ path, edited }) => (edited ? path : []));
 }
 
 /** Each change of a file by the session's own calls, in order. */
@@ -44,14 +40,13 @@ export function listCommandsRun(index: Index, session: Session): [entry: number,
   return index.queryRows(sql, session.row, session.ownFrom);
 }
 
+type NamedCall = [call: number, result: number | null, name: string, command: string | null];
+
 /** The calls whose tool or command has this word in it, with the entries of their results. */
-export function listCallsMentioning(index: Index, { row }: Session, word: string) {
+export function listCallsMentioning(index: Index, { row }: Session, word: string): NamedCall[] {
   const sql = `SELECT entry, result, name, command FROM calls
     WHERE source = @row AND (instr(name, @word) OR instr(command, @word))`;
-  return index.queryRows<[call: number, result: number | null, name: string, command: string | null]>(sql, {
-    row,
-    word,
-  });
+  return index.queryRows(sql, { row, word });
 }
 
 /** Each tool that the session used, with its first call. */
@@ -61,10 +56,8 @@ export function listToolsUsed(index: Index, session: Session): [entry: number, n
 }
 
 export function listModelsUsed(index: Index, session: Session): string[] {
-  return index.queryColumn(
-    "SELECT DISTINCT model FROM usage WHERE source = ? AND own AND NOT background AND model IS NOT NULL",
-    session.row,
-  );
+  const sql = "SELECT DISTINCT model FROM usage WHERE source = ? AND own AND NOT background AND model IS NOT NULL";
+  return index.queryColumn(sql, session.row);
 }
 
 /** The model behind each call: that of the next response in its turn, since usage follows a response's events. */
@@ -107,13 +100,12 @@ export function listAnsweredCalls(index: Index, session: Session): CallResultRow
 }
 
 export function readRewoundRanges(index: Index, session: Session): Range[] {
-  return JSON.parse(index.queryValue<string>("SELECT rewound FROM timelines WHERE source = ?", session.row) ?? "[]");
+  return index.queryJsonList("SELECT rewound FROM timelines WHERE source = ?", session.row);
 }
 
 /** The starts of the quarter hours in which something was said or done. Every time zone's days start on one. */
 export function listActiveTimes(index: Index, session: Session): number[] {
-  const json = index.queryValue<string>("SELECT activity FROM timelines WHERE source = ?", session.row);
-  const quarters: number[] = JSON.parse(json ?? "[]");
+  const quarters = index.queryJsonList<number>("SELECT activity FROM timelines WHERE source = ?", session.row);
   return quarters.map((quarter) => quarter * QUARTER_HOUR);
 }
 
@@ -123,9 +115,8 @@ export function getLastPromptTime(index: Index, session: Session): number {
 
 /** The time of the first prompt that it did not inherit. */
 export function getFirstPromptTime(index: Index, { row, ownFrom }: Session): number | null {
-  return (
-    index.queryValue<number | null>("SELECT min(at) FROM prompts WHERE source = ? AND entry >= ?", row, ownFrom) ?? null
-  );
+  const sql = "SELECT min(at) FROM prompts WHERE source = ? AND entry >= ?";
+  return index.queryValue<number | null>(sql, row, ownFrom) ?? null;
 }
 
 /** Those of its own calls that failed, were refused or were cancelled. */
@@ -139,11 +130,8 @@ export function listPromptEntries(index: Index, session: Session): number[] {
 
 export function groupFilesByCall(index: Index, session: Session): Map<number, string[]> {
   const files = new Map<number, string[]>();
-  for (const [entry, path] of index.queryRows<[number, string]>(
-    "SELECT entry, path FROM files WHERE source = ?",
-    session.row,
-  ))
-    if (!files.get(entry)?.push(path)) files.set(entry, [path]);
+  const rows = index.queryRows<[number, string]>("SELECT entry, path FROM files WHERE source = ?", session.row);
+  for (const [entry, path] of rows) if (!files.get(entry)?.push(path)) files.set(entry, [path]);
   return files;
 }
 

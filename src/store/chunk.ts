@@ -3,16 +3,7 @@
  * with each fragment ended by a byte that UTF-8 never uses, then the rest of each entry as JSON.
  */
 import { crc32 } from "node:zlib";
-import {
-  type AgentText,
-  type Entry,
-  isSearched,
-  listFragments,
-  type Notice,
-  type Prompt,
-  type ToolCall,
-  type ToolResult,
-} from "../model/event.ts";
+import { type Entry, isSearched, listFragments, type Notice, type ToolCall } from "../model/event.ts";
 import { findNormalized, normalizeBytes } from "../model/normalize.ts";
 import { buildBloomFilter } from "./bloom-filter.ts";
 import { compress, decompress } from "./compression.ts";
@@ -38,11 +29,8 @@ export function getTextKind(entry: Entry): number {
     case "thinking":
       return TEXT_KIND.thinking;
     case "notice":
-      return entry.notice === "error"
-        ? TEXT_KIND.failure
-        : entry.notice === "shell"
-          ? TEXT_KIND.output
-          : TEXT_KIND.other;
+      if (entry.notice === "error") return TEXT_KIND.failure;
+      return entry.notice === "shell" ? TEXT_KIND.output : TEXT_KIND.other;
     default:
       return TEXT_KIND.other;
   }
@@ -54,7 +42,7 @@ const FULL_BYTES = 16 * 1024;
 const BUFFER_BYTES = 256 * 1024;
 
 type Textless<T> = T extends unknown ? Omit<T, "text"> : never;
-type EntryMetadata = Textless<Prompt | AgentText | ToolResult> | Omit<ToolCall, "input"> | Notice;
+type EntryMetadata = Textless<Exclude<Entry, ToolCall | Notice>> | Omit<ToolCall, "input"> | Notice;
 type EntryHeader = readonly [number: number, textIndex: number, digest: number, fragments: number, rest: EntryMetadata];
 
 export type StoredEntry = Readonly<{

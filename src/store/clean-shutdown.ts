@@ -3,6 +3,7 @@
  * and time to a marker, which a writer removes first. A mismatch with the marker means an outside change.
  */
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { attempt } from "../model/attempt.ts";
 
 const getMarkerPath = (index: string) => `${index}.seal`;
 
@@ -12,13 +13,7 @@ function getIndexStamp(index: string): string {
   return `${stats?.ino}:${stats?.birthtimeMs}\n${stats?.size}:${stats?.mtimeMs}\n`;
 }
 
-function readMarker(index: string): string {
-  try {
-    return readFileSync(getMarkerPath(index), "utf8");
-  } catch {
-    return "";
-  }
-}
+const readMarker = (index: string) => attempt(() => readFileSync(getMarkerPath(index), "utf8")) ?? "";
 
 /** A marker that is incomplete, or belongs to an earlier file at this path, is ignored. */
 function isMismatch(marker: string, stamp: string): boolean {
@@ -41,10 +36,9 @@ export function writeShutdownMarker(index: string): void {
   const isInUse = () => existsSync(`${index}-wal`);
   const [stamp, marker] = [getIndexStamp(index), readMarker(index)];
   if (isInUse() || marker === stamp || isMismatch(marker, stamp)) return;
-  try {
+  // The index also works without a marker.
+  attempt(() => {
     writeFileSync(getMarkerPath(index), stamp, { mode: 0o600 });
     if (isInUse() || getIndexStamp(index) !== stamp) removeShutdownMarker(index);
-  } catch {
-    // The index also works without a marker.
-  }
+  });
 }

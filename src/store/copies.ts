@@ -12,12 +12,11 @@ export type CopyState = readonly [
 
 /** Covers each source with a session that the agent itself still has. */
 export function readCopyStates(index: Index, root: RootName): Map<string, CopyState> {
-  const json = index.queryValue<string>(
+  const states = index.queryJsonList<CopyState>(
     `SELECT json_group_array(json_array(key, source, fingerprint, copied, json(needs)))
      FROM sources JOIN sessions ON source = sources.id WHERE root = ? AND NOT kept`,
     findRoot(index, root) ?? 0,
   );
-  const states: CopyState[] = JSON.parse(json ?? "[]");
   return new Map(states.map((state) => [state[0], state]));
 }
 

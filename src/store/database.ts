@@ -8,6 +8,9 @@ import { SCHEMA } from "./schema.ts";
 /** A transaction takes a fraction of a second, so this is reached only if a writer was suspended inside one. */
 const BUSY_TIMEOUT_MS = 60_000;
 
+const PRAGMAS = `PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY;
+  PRAGMA wal_autocheckpoint = 16000; PRAGMA journal_size_limit = 4000000`;
+
 /** Enough for about 1 GB of history. */
 export const MAX_IN_MEMORY_BYTES = 300e6;
 
@@ -56,9 +59,8 @@ export class Index {
       this.#db = openDatabase(uri, {}).exec("PRAGMA temp_store = MEMORY");
       fill?.(uri);
       if (this.queryValue("SELECT count(*) FROM sqlite_schema") === 0) this.#db.exec(SCHEMA);
-      this.#db.pragma(
-        `max_page_count = ${Math.floor(MAX_IN_MEMORY_BYTES / Number(this.queryValue("PRAGMA page_size")))}`,
-      );
+      const pageSize = Number(this.queryValue("PRAGMA page_size"));
+      this.#db.pragma(`max_page_count = ${Math.floor(MAX_IN_MEMORY_BYTES / pageSize)}`);
       this.#inode = 0;
       return;
     }
@@ -69,10 +71,7 @@ export class Index {
     this.#inode = statSync(path).ino;
     this.#db = openPrivately(path, asItStands ? 0 : BUSY_TIMEOUT_MS);
     try {
-      withDamageCheck(() =>
-        this.#db.exec("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA temp_store = MEMORY"),
-      );
-      this.#db.exec("PRAGMA wal_autocheckpoint = 16000; PRAGMA journal_size_limit = 4000000");
+      withDamageCheck(() => this.#db.exec(PRAGMAS));
       if (!asItStands && this.queryValue("PRAGMA user_version") !== 1) this.#create();
     } catch (error) {
       this.#db.close();
@@ -99,49 +98,49 @@ export class Index {
   }
 
   /** The caller's row type is trusted, since this program defines every table. */
-  #prepare(sql: string): Database.Statement<unknown[], never> {
-    let statement = this.#statements.get(sql);
-    if (!statement) {
-      statement = this.#db.prepare<unknown[], never>(sql);
-      this.#statements.set(sql, statement);
-    }
-    return statement;
+  #execute<T>(sql: string, use: (statement: Database.Statement<unknown[], never>) => T): T {
+    return withDamageCheck(() => {
+      const known = this.#statements.get(sql);
+      const statement = known ?? this.#db.prepare<unknown[], never>(sql);
+      if (!known) this.#statements.set(sql, statement);
+      return use(statement);
+    });
   }
 
   /** Returns the id of the row that it inserted, if any. */
   run(sql: string, ...values: unknown[]): number {
     if (!this.inMemory && !this.#db.inTransaction) removeShutdownMarker(this.path);
-    return withDamageCheck(() => Number(this.#prepare(sql).run(...values).lastInsertRowid));
+    return this.#execute(sql, (statement) => Number(statement.run(...values).lastInsertRowid));
   }
 
   /** Rows as arrays of their columns. */
   queryRows<Row extends unknown[]>(sql: string, ...values: unknown[]): Row[] {
-    return withDamageCheck(() =>
-      this.#prepare(sql)
-        .raw()
-        .all(...values),
-    );
+    return this.#execute(sql, (statement) => statement.raw().all(...values));
   }
 
   queryColumn<T>(sql: string, ...values: unknown[]): T[] {
-    return withDamageCheck(() =>
-      this.#prepare(sql)
-        .pluck()
-        .all(...values),
-    );
+    return this.#execute(sql, (statement) => statement.pluck().all(...values));
   }
 
   queryValue<T>(sql: string, ...values: unknown[]): T | undefined {
-    return withDamageCheck(() =>
-      this.#prepare(sql)
-        .pluck()
-        .get(...values),
-    );
+    return this.#execute(sql, (statement) => statement.pluck().get(...values));
+  }
+
+  /** Parses a value that is a JSON array. Without a row, the list is empty. */
+  queryJsonList<T>(sql: string, ...values: unknown[]): T[] {
+    return JSON.parse(this.queryValue<string>(sql, ...values) ?? "[]");
   }
 
   write<T>(work: () => T): T {
     if (!this.inMemory) removeShutdownMarker(this.path);
     return this.#db.transaction(work).immediate();
+  }
+
+  /** Writes for each item, all in one transaction. */
+  writeEach<T>(items: Iterable<T>, work: (item: T) => void): void {
+    this.write(() => {
+      for (const item of items) work(item);
+    });
   }
 
   /** Runs `work` in a read transaction, so that it sees one consistent state. */

@@ -18,5 +18,5 @@ export function saveEditedNames(index: Index, source: number, cwd: string | null
 /** The rows of the sessions that may have changed a file with this in its name. */
 export function findRowsEditing(index: Index, needle: Buffer): Set<number> {
   const sql = "SELECT json_group_array(source) FROM edited_names WHERE instr(names, ?)";
-  return new Set(JSON.parse(index.queryValue<string>(sql, needle) ?? "[]"));
+  return new Set(index.queryJsonList<number>(sql, needle));
 }

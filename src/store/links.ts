@@ -29,11 +29,14 @@ export function hasOriginLinks(index: Index, sources: readonly number[]): boolea
   return index.queryValue(sql, JSON.stringify(sources)) !== undefined;
 }
 
+/** Pairs each session's last message with the summaries of it. `CROSS JOIN` makes SQLite start from the first table. */
+const LEAF_SUMMARIES = `links leaf CROSS JOIN links summary ON summary.kind = 'summary' AND summary.value = leaf.value
+  WHERE leaf.source = ? AND leaf.kind = 'leaf'`;
+
 /** The other sources whose files hold a summary of this one. */
 export function listSummaryHolders(index: Index, source: number): number[] {
   return index.queryColumn(
-    `SELECT DISTINCT summary.source FROM links leaf CROSS JOIN links summary ON summary.kind = 'summary' AND summary.value = leaf.value
-     WHERE leaf.source = ? AND leaf.kind = 'leaf' AND summary.source <> leaf.source`,
+    `SELECT DISTINCT summary.source FROM ${LEAF_SUMMARIES} AND summary.source <> leaf.source`,
     source,
   );
 }
@@ -63,11 +66,8 @@ const BORROWED = 2;
 /** Applies the summaries in or about this source as titles of the sessions they describe, unless those are named. */
 export function applySummaries(index: Index, source: number): WordDocument[] {
   return [source, ...listSummarized(index, source)].flatMap((row) => {
-    const title = index.queryValue<string>(
-      `SELECT summary.label FROM links leaf CROSS JOIN links summary ON summary.kind = 'summary' AND summary.value = leaf.value
-       WHERE leaf.source = ? AND leaf.kind = 'leaf' ORDER BY leaf.entry DESC, summary.label LIMIT 1`,
-      row,
-    );
+    const latest = `SELECT summary.label FROM ${LEAF_SUMMARIES} ORDER BY leaf.entry DESC, summary.label LIMIT 1`;
+    const title = index.queryValue<string>(latest, row);
     const sql = `UPDATE sessions SET title = ?, named = ${BORROWED}, revision = revision + 1 WHERE source = ? AND named <> 1`;
     if (title !== undefined) index.run(sql, title, row);
     const current = index.queryValue<string>("SELECT title FROM sessions WHERE source = ?", row);

@@ -1,7 +1,8 @@
 import { accessSync, constants, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { getCacheFolder, type Host } from "../config/host.ts";
-import { findNearestExisting } from "../config/nearest-existing.ts";
+import { findNearestExisting } from "../config/real-path.ts";
+import { attempt } from "../model/attempt.ts";
 import { describeError, getErrorCode, isSandboxRefusal } from "../model/user-error.ts";
 import { createTemporaryFolder } from "../runtime/temporary.ts";
 import { removeShutdownMarker } from "./clean-shutdown.ts";
@@ -48,13 +49,8 @@ export function findWriteFailure(path: string): WriteFailure | null {
 let temporary: Readonly<{ path: string; isCopy: boolean }> | undefined;
 
 function createTemporaryIndex(usual: string): typeof temporary {
-  try {
-    const path = join(createTemporaryFolder("ah-index-").path, NAME);
-    return { path, isCopy: copyIndex(usual, path) };
-  } catch {
-    // Opening the index in the cache folder will then report the cause.
-    return undefined;
-  }
+  const path = join(createTemporaryFolder("ah-index-").path, NAME);
+  return { path, isCopy: copyIndex(usual, path) };
 }
 
 /** Where the index is. If the cache cannot be written, a copy lives in a temporary folder until this process ends. */
@@ -62,7 +58,8 @@ export function locateIndex(host: Host): IndexLocation {
   const usual = getDefaultIndexPath(host);
   const fault = findWriteFailure(usual);
   if (!fault) return { path: usual, notice: null, fault };
-  temporary ??= createTemporaryIndex(usual);
+  // If this fails too, opening the index in the cache folder reports the cause.
+  temporary ??= attempt(() => createTemporaryIndex(usual));
   if (!temporary) return { path: usual, notice: null, fault };
   // A copy costs little, and nobody inside a sandbox can fix the cause.
   return { path: temporary.path, notice: temporary.isCopy || fault.isSandbox ? null : fault.message, fault };

@@ -16,13 +16,13 @@ const RECENT_TEXTS = 6;
 const NONE = new Uint32Array(0);
 
 /** `members` is called only if all the trigrams are present. Its result is overwritten. */
-function filterMembers(members: () => Uint32Array, need: RequiredNgrams, sieve: NgramFilter): Uint32Array {
-  if (!need.triples.every(sieve.has)) return NONE;
+function filterMembers(members: () => Uint32Array, need: RequiredNgrams, filter: NgramFilter): Uint32Array {
+  if (!need.triples.every(filter.has)) return NONE;
   let left = members();
-  for (const ngram of need.grams) if (left.length > 0) left = sieve.narrow(left, ngram);
+  for (const ngram of need.grams) if (left.length > 0) left = filter.narrow(left, ngram);
   for (const choice of need.choices) {
     if (left.length === 0) break;
-    const some = new Set(choice.flatMap((option) => [...filterMembers(() => left.slice(), option, sieve)]));
+    const some = new Set(choice.flatMap((option) => [...filterMembers(() => left.slice(), option, filter)]));
     left = left.filter((member) => some.has(member));
   }
   return left;
@@ -62,11 +62,9 @@ class Segment implements NgramFilter {
   }
 
   findMatches(need: RequiredNgrams): FilteredChunks {
-    const sifted = this.#filter(need);
-    const left =
-      need.choices.length > 0
-        ? filterMembers(() => sifted.slice(), { ...NO_REQUIREMENT, choices: need.choices }, this)
-        : sifted;
+    const passed = this.#filter(need);
+    const choices = { ...NO_REQUIREMENT, choices: need.choices };
+    const left = need.choices.length > 0 ? filterMembers(() => passed.slice(), choices, this) : passed;
     return { left, members: left.length > 0 ? this.#read().members : NONE };
   }
 
@@ -77,7 +75,7 @@ class Segment implements NgramFilter {
 
   #filter(need: RequiredNgrams): Uint32Array {
     const { text } = need;
-    const parts = [...this.#recent].flatMap(([part, sifted]) => (text?.includes(part) ? sifted : []));
+    const parts = [...this.#recent].flatMap(([part, passed]) => (text?.includes(part) ? passed : []));
     const [from] = parts.sort((a, b) => a.left.length - b.left.length);
     const listAdded = (part: "grams" | "triples") => need[part].filter((each) => !from?.need[part].includes(each));
     const rest = { grams: listAdded("grams"), triples: listAdded("triples"), choices: [] };
@@ -100,16 +98,14 @@ function filterFreshChunks(index: Index, need: RequiredNgrams, read: () => reado
       return bits && hasBit(bits, (getSlice(ngram) * bits.length) / SLICES, bits.length / SLICES, ngram);
     });
   const left = filterMembers(readAll, need, { has: (trigram) => hasTrigram(index, FRESH, trigram), narrow });
-  return {
-    left,
-    members: Uint32Array.from(fresh.flatMap(([chunk, source, textKind]) => [chunk, source, textKind, 0])),
-  };
+  const members = Uint32Array.from(fresh.flatMap(([chunk, source, textKind]) => [chunk, source, textKind, 0]));
+  return { left, members };
 }
 
 export class ChunkPrefilter {
   readonly #index: Index;
   #segments = new Map<number, Segment>();
-  #fresh: Readonly<{ stamp: string; signed: readonly ChunkFilter[] }> | undefined;
+  #fresh: Readonly<{ stamp: string; filters: readonly ChunkFilter[] }> | undefined;
 
   constructor(index: Index) {
     this.#index = index;
@@ -119,8 +115,8 @@ export class ChunkPrefilter {
   #readFresh(): readonly ChunkFilter[] {
     const stamp =
       this.#index.queryValue<string>("SELECT count(*) || ' ' || ifnull(max(chunk), 0) FROM fresh_signatures") ?? "";
-    if (this.#fresh?.stamp !== stamp) this.#fresh = { stamp, signed: readFreshFilters(this.#index) };
-    return this.#fresh.signed;
+    if (this.#fresh?.stamp !== stamp) this.#fresh = { stamp, filters: readFreshFilters(this.#index) };
+    return this.#fresh.filters;
   }
 
   /** The chunks that may meet the requirement. Some may have been deleted, but none is missed. */
@@ -134,10 +130,8 @@ export class ChunkPrefilter {
         return known?.size === size ? known : new Segment(index, first, size);
       };
       this.#segments = new Map(sizes.map(([first, size]) => [first, getSegment(first, size)]));
-      const passed = [
-        ...[...this.#segments.values()].map((segment) => segment.findMatches(need)),
-        filterFreshChunks(index, need, () => this.#readFresh()),
-      ];
+      const passed = Array.from(this.#segments.values(), (segment) => segment.findMatches(need));
+      passed.push(filterFreshChunks(index, need, () => this.#readFresh()));
       return new Candidates(passed, index.queryValue<number | null>("SELECT max(id) FROM sources") ?? 0);
     });
   }

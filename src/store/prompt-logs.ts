@@ -41,14 +41,7 @@ export function stampSources(index: Index, roots: readonly RootName[]): string {
   return index.queryValue<string>(sql, listRootIds(index, roots)) ?? "";
 }
 
-export type LoggedSession = Readonly<{
-  id: string;
-  log: string;
-  size: number;
-  checksum: number;
-  lastAt: number;
-  spans: readonly number[];
-}>;
+export type LoggedSession = Readonly<Omit<LoggedRows, "prompts"> & { id: string; log: string }>;
 
 /**
  * Compares a prompt root's sources with its logs. A logged session is wanted if it has a prompt, is not `barred` and
@@ -69,8 +62,10 @@ export function compareWithLogs(
     taken AS (SELECT key FROM rivals UNION ALL SELECT sessions.id FROM rivals JOIN sessions ON source = rivals.id
       UNION ALL SELECT value FROM json_each(@barred))`;
   // Where a copied folder has a session in two logs, the longer record counts.
-  const changed = index.queryRows<[string, string, number, number, number, string]>(
-    `${taken} SELECT id, log, size, checksum, last_at, spans FROM logged_sessions AS logged
+  const changed = index.queryJsonList<LoggedSession>(
+    `${taken} SELECT json_group_array(json_object(
+       'id', id, 'log', log, 'size', size, 'checksum', checksum, 'lastAt', last_at, 'spans', json('[' || spans || ']')))
+     FROM logged_sessions AS logged
      WHERE root = @root AND prompts > 0 AND id NOT IN taken
        AND NOT EXISTS (SELECT 1 FROM sources
          WHERE root = @root AND key = logged.id AND fingerprint = logged.size || ' ' || logged.checksum)
@@ -83,11 +78,5 @@ export function compareWithLogs(
        OR NOT EXISTS (SELECT 1 FROM logged_sessions WHERE root = @root AND id = key AND prompts > 0))`,
     values,
   );
-  return {
-    changed: changed.map(([id, log, size, checksum, lastAt, spans]) => ({
-      ...{ id, log, size, checksum, lastAt },
-      spans: spans.split(",").map(Number),
-    })),
-    gone,
-  };
+  return { changed, gone };
 }

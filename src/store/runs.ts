@@ -29,20 +29,10 @@ export function listCommandRuns(index: Index, command: string, folders: readonly
   const sql = `SELECT source, result, coalesce(at, modified_at), failed, exit_code,
       (SELECT agent FROM sources JOIN roots ON roots.id = root WHERE sources.id = source)
     ${RUNS} AND ${FOLDER} IN (SELECT value FROM json_each(@folders)) ORDER BY 3 DESC, entry DESC LIMIT @most`;
+  const values = { command, folders: JSON.stringify(folders), most };
   return index
-    .queryRows<[number, number, number, number, number | null, string]>(sql, {
-      command,
-      folders: JSON.stringify(folders),
-      most,
-    })
-    .map(([source, entry, at, failed, exitCode, agent]) => ({
-      source,
-      entry,
-      at,
-      failed: failed === 1,
-      exitCode,
-      agent,
-    }));
+    .queryRows<[number, number, number, number, number | null, string]>(sql, values)
+    .map(([source, entry, at, failed, exitCode, agent]) => ({ source, entry, at, failed: !!failed, exitCode, agent }));
 }
 
 export type Ancestor = Pick<Session, "key" | "kept" | "cwd" | "otherFolders">;

@@ -40,13 +40,13 @@ function scatterSlices(bits: Uint8Array, all: Uint8Array, offset: number): void 
   }
 }
 
-function writeSegment(index: Index, signed: readonly ChunkFilter[], dead = 0): void {
-  const first = signed[0]?.[0];
+function writeSegment(index: Index, filters: readonly ChunkFilter[], dead = 0): void {
+  const first = filters[0]?.[0];
   if (first === undefined) return;
-  const sliceBytes = signed.reduce((sum, row) => sum + row[3].length / SLICES, 0);
+  const sliceBytes = filters.reduce((sum, row) => sum + row[3].length / SLICES, 0);
   const all = Buffer.allocUnsafeSlow(sliceBytes * SLICES);
   let offset = 0;
-  for (const [, , , bits] of signed) {
+  for (const [, , , bits] of filters) {
     scatterSlices(bits, all, offset);
     offset += bits.length / SLICES;
   }
@@ -54,25 +54,17 @@ function writeSegment(index: Index, signed: readonly ChunkFilter[], dead = 0): v
     index.run("INSERT INTO slices VALUES (?, ?)", getSliceId(first, slice), addChecksum(bits));
   for (let slice = 0; slice < SLICES; slice++)
     insert(slice, all.subarray(slice * sliceBytes, (slice + 1) * sliceBytes));
-  const members = signed.flatMap(([chunk, source, textKind, bits]) => [chunk, source, textKind, bits.length / SLICES]);
+  const members = filters.flatMap(([chunk, source, textKind, bits]) => [chunk, source, textKind, bits.length / SLICES]);
   insert(MEMBER_LIST, new Uint8Array(Uint32Array.from(members).buffer));
-  index.run("INSERT INTO segments VALUES (?, ?, ?, ?)", first, signed.at(-1)?.[0], signed.length, dead);
+  index.run("INSERT INTO segments VALUES (?, ?, ?, ?)", first, filters.at(-1)?.[0], filters.length, dead);
 }
 
 /** Rebuilds the Bloom filters of chunks, which also marks their trigrams. Deleted chunks are skipped. */
 function rebuildFilters(index: Index, chunks: readonly number[]): ChunkFilter[] {
-  return chunks.flatMap((chunk) =>
-    index
-      .queryRows<[number, number, Buffer]>("SELECT source, lane, body FROM chunks WHERE id = ?", chunk)
-      .map(
-        ([source, textKind, body]): ChunkFilter => [
-          chunk,
-          source,
-          textKind,
-          buildBloomFilter(new Chunk(body).normalized),
-        ],
-      ),
-  );
+  return chunks.flatMap((chunk): ChunkFilter[] => {
+    const rows = index.queryRows<[number, number, Buffer]>("SELECT source, lane, body FROM chunks WHERE id = ?", chunk);
+    return rows.map(([source, kind, body]) => [chunk, source, kind, buildBloomFilter(new Chunk(body).normalized)]);
+  });
 }
 
 /** Rewrites a segment without its deleted chunks. */
@@ -81,9 +73,9 @@ function compact(index: Index, first: number): void {
   index.run("DELETE FROM slices WHERE id BETWEEN ? AND ?", getSliceId(first, 0), getSliceId(first, MEMBER_LIST));
   index.run("DELETE FROM segments WHERE first_chunk = ?", first);
   dropTrigrams(index, first);
-  const signed = rebuildFilters(index, chunks);
-  flushTrigrams(index, signed[0]?.[0] ?? first);
-  writeSegment(index, signed);
+  const filters = rebuildFilters(index, chunks);
+  flushTrigrams(index, filters[0]?.[0] ?? first);
+  writeSegment(index, filters);
 }
 
 export function readFreshFilters(index: Index): ChunkFilter[] {
@@ -106,14 +98,14 @@ function hasLostFresh(index: Index): boolean {
 export function addBloomFilters(index: Index, written: readonly ChunkFilter[], least = SEGMENT_SIZE): void {
   flushTrigrams(index, FRESH);
   // A source that failed midway has already been removed.
-  const signed = written.filter(([chunk]) => index.queryValue("SELECT 1 FROM chunks WHERE id = ?", chunk));
-  if (signed.length + (index.queryValue<number>("SELECT count(*) FROM fresh_signatures") ?? 0) >= least) {
-    const all = [...readFreshFilters(index), ...signed];
+  const filters = written.filter(([chunk]) => index.queryValue("SELECT 1 FROM chunks WHERE id = ?", chunk));
+  if (filters.length + (index.queryValue<number>("SELECT count(*) FROM fresh_signatures") ?? 0) >= least) {
+    const all = [...readFreshFilters(index), ...filters];
     writeSegment(index, all, hasLostFresh(index) ? 1 : 0);
     assignFreshTrigrams(index, all[0]?.[0] ?? FRESH);
     index.run("DELETE FROM fresh_signatures");
   } else {
-    for (const [chunk, source, textKind, bits] of signed)
+    for (const [chunk, source, textKind, bits] of filters)
       index.run("INSERT INTO fresh_signatures VALUES (?, ?, ?, ?)", chunk, source, textKind, addChecksum(bits));
   }
   for (const first of index.queryColumn<number>("SELECT first_chunk FROM segments WHERE dead * 2 > size"))

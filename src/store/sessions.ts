@@ -1,4 +1,5 @@
 import type { Session } from "../model/session.ts";
+import { IN_SOURCES } from "./calls.ts";
 import type { Index } from "./database.ts";
 import { decodeSession, SELECTED_COLUMNS } from "./session-columns.ts";
 import { findRoot, type RootName } from "./sources.ts";
@@ -14,10 +15,9 @@ const NONE: readonly string[] = [];
 export function readSessions(index: Index, root: RootName, rows?: readonly number[]): Session[] {
   const id = findRoot(index, root);
   if (id === undefined) return [];
-  const json = rows
-    ? index.queryValue<string>(`${SELECT} AND source IN (SELECT value FROM json_each(?))`, id, JSON.stringify(rows))
-    : index.queryValue<string>(SELECT, id);
-  const found: unknown[][] = JSON.parse(json ?? "[]");
+  const found = rows
+    ? index.queryJsonList<unknown[]>(`${SELECT} AND ${IN_SOURCES}`, id, JSON.stringify(rows))
+    : index.queryJsonList<unknown[]>(SELECT, id);
   const texts = new Map<string | null, string | null>();
   const intern = (text: string | null) => texts.get(text) ?? texts.set(text, text).get(text) ?? null;
   return found.map((row) => decodeSession(row, root, intern, NONE));

@@ -48,11 +48,10 @@ export function listFileDependencies(index: Index, root: RootName): FileDependen
 }
 
 export function listParts(index: Index, root: RootName): [key: string, ids: string[]][] {
-  const sql =
-    "SELECT key, parts FROM sources INDEXED BY sources_with_parts WHERE root = ? AND parts IS NOT NULL ORDER BY key";
-  return index
-    .queryRows<[string, string]>(sql, findRoot(index, root) ?? 0)
-    .map(([key, json]) => [key, JSON.parse(json)]);
+  const sql = `SELECT key, parts FROM sources INDEXED BY sources_with_parts
+    WHERE root = ? AND parts IS NOT NULL ORDER BY key`;
+  const rows = index.queryRows<[string, string]>(sql, findRoot(index, root) ?? 0);
+  return rows.map(([key, json]) => [key, JSON.parse(json)]);
 }
 
 /** Causes a source to be read again when one of these files appears or disappears. */
@@ -63,12 +62,11 @@ export function addFileDependencies(index: Index, root: RootName, key: string, n
 
 /** By key. */
 export function readKnownSources(index: Index, root: RootName): Map<string, KnownSource> {
-  const json = index.queryValue<string>(
+  const rows = index.queryJsonList<[string, number, string, string, string | null]>(
     `SELECT json_group_array(json_array(key, id, path, fingerprint, needs)) FROM sources
      WHERE root = ? AND fingerprint IS NOT NULL`,
     findRoot(index, root) ?? 0,
   );
-  const rows: [string, number, string, string, string | null][] = JSON.parse(json ?? "[]");
   const known = new Map<string, KnownSource>();
   for (const row of rows) {
     known.set(row[0], { id: row[1], path: row[2], fingerprint: row[3], needs: row[4] ? JSON.parse(row[4]) : null });
@@ -76,21 +74,17 @@ export function readKnownSources(index: Index, root: RootName): Map<string, Know
   return known;
 }
 
-export function listSourceProblems(index: Index, root: RootName): ReadProblem[] {
-  const rows = index.queryRows<[string, string]>(
-    "SELECT path, problem FROM sources WHERE root = ? AND problem IS NOT NULL ORDER BY path",
-    findRoot(index, root) ?? 0,
-  );
+function listProblems(index: Index, root: RootName, clause: string): ReadProblem[] {
+  const sql = `SELECT path, problem FROM sources WHERE root = ? AND problem IS NOT NULL ${clause}`;
+  const rows = index.queryRows<[string, string]>(sql, findRoot(index, root) ?? 0);
   return rows.map(([path, reason]) => ({ agent: root.agent, path, reason }));
 }
 
+export const listSourceProblems = (index: Index, root: RootName) => listProblems(index, root, "ORDER BY path");
+
 /** The sources that produced no session because of an error. */
 export function listUnreadSources(index: Index, root: RootName): ReadProblem[] {
-  const rows = index.queryRows<[string, string]>(
-    "SELECT path, problem FROM sources WHERE root = ? AND problem IS NOT NULL AND id NOT IN (SELECT source FROM sessions)",
-    findRoot(index, root) ?? 0,
-  );
-  return rows.map(([path, reason]) => ({ agent: root.agent, path, reason }));
+  return listProblems(index, root, "AND id NOT IN (SELECT source FROM sessions)");
 }
 
 export function readProgress(index: Index, source: number): string | undefined {

@@ -86,11 +86,8 @@ export class TextStore {
 
   /** The chunk of a text kind that has room left. */
   findOpenChunk(row: number, textKind: number): ChunkRef | null {
-    const id = this.index.queryValue<number>(
-      "SELECT id FROM chunks WHERE source = ? AND lane = ? AND NOT full",
-      row,
-      textKind,
-    );
+    const sql = "SELECT id FROM chunks WHERE source = ? AND lane = ? AND NOT full";
+    const id = this.index.queryValue<number>(sql, row, textKind);
     return id === undefined ? null : { id, textKind };
   }
 
@@ -110,12 +107,7 @@ export class TextStore {
 
   /** Yields what `pick` selects from a session's chunks, in order, holding one chunk of each text kind at a time. */
   *merge<T extends { number: number }>(refs: readonly ChunkRef[], pick: (chunk: Chunk) => Iterable<T>): Generator<T> {
-    const streams = TEXT_KINDS.map((textKind) =>
-      this.#stream(
-        refs.filter((ref) => ref.textKind === textKind),
-        pick,
-      ),
-    );
+    const streams = TEXT_KINDS.map((textKind) => this.#stream(refs, textKind, pick));
     const heads = streams.map((stream) => stream.next().value);
     for (;;) {
       let lowest = 0;
@@ -135,9 +127,9 @@ export class TextStore {
     return this.merge(refs, (chunk) => chunk.readEntries((number) => number >= from));
   }
 
-  *#stream<T>(refs: readonly ChunkRef[], pick: (chunk: Chunk) => Iterable<T>): Generator<T, undefined> {
+  *#stream<T>(refs: readonly ChunkRef[], kind: number, pick: (chunk: Chunk) => Iterable<T>): Generator<T, undefined> {
     for (const ref of refs) {
-      const chunk = this.readChunk(ref);
+      const chunk = ref.textKind === kind && this.readChunk(ref);
       if (chunk) yield* pick(chunk);
     }
   }

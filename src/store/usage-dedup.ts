@@ -16,11 +16,8 @@ const SAME_RESPONSE = `
 
 /** The other sources that hold one of this source's responses, from a usage number on. */
 export function listSharingSources(index: Index, source: number, from: number): number[] {
-  return index.queryColumn(
-    `SELECT DISTINCT theirs.source ${SAME_RESPONSE} WHERE mine.source = ? AND mine.number >= ?`,
-    source,
-    from,
-  );
+  const sql = `SELECT DISTINCT theirs.source ${SAME_RESPONSE} WHERE mine.source = ? AND mine.number >= ?`;
+  return index.queryColumn(sql, source, from);
 }
 
 export function hasCopies(index: Index, source: number): boolean {

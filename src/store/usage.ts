@@ -2,7 +2,7 @@
 import type { Usage } from "../model/event.ts";
 import { hashText } from "../model/hash.ts";
 import type { Period } from "../model/time-spec.ts";
-import { EDITED, ERRORED, QUARTER_HOUR } from "./calls.ts";
+import { EDITED, ERRORED, IN_SOURCES, QUARTER_HOUR } from "./calls.ts";
 import type { Index } from "./database.ts";
 
 export type UsageSum = [
@@ -31,8 +31,6 @@ export type StoredTotal = Readonly<
     isInherited: number;
   }
 >;
-
-const IN_SOURCES = "source IN (SELECT value FROM json_each(?))";
 
 const SUMS = `source, model, min(time), max(size), count(*),
   total(input), total(output), total(cache_read), total(cache_write), total(cache_write_hour), sum(recorded),
@@ -76,7 +74,7 @@ export function listRunningTotals(index: Index, sources: readonly number[]): Sto
         WHERE theirs.run = mine.run AND coalesce(them.forked_from, them.copied_from) IS NULL
           AND (them.created_at, them.id) < (me.created_at, me.id))))
     FROM running_totals mine JOIN sessions me USING (source) WHERE ${IN_SOURCES}`;
-  return JSON.parse(index.queryValue<string>(sql, JSON.stringify(sources)) ?? "[]");
+  return index.queryJsonList(sql, JSON.stringify(sources));
 }
 
 /** Attributes the usage of a source without a session to its parent. Without `parentId`, it removes that link. */
@@ -121,10 +119,9 @@ export function listUsageModels(index: Index, sources: readonly number[]): strin
 export function readUsageSums(
   index: Index,
   sources: readonly number[],
-  period: Period,
+  { start, end }: Period,
   steps: readonly number[],
 ): UsageSum[] {
-  const { start, end } = period;
   const buildTierSql = (size: string) => [-1, ...steps].map((step) => `(${size} > ${Number(step)})`).join(" + ");
   const stored = `FROM usage_sums WHERE ${IN_SOURCES} AND last_at >= @start AND first_at < @end`;
   const isCut = `first_at < @start OR last_at >= @end OR ${buildTierSql("smallest")} <> ${buildTierSql("largest")}`;
@@ -160,15 +157,10 @@ export function countToolCalls(index: Index, sources: readonly number[], { start
 }
 
 /** The files that the most calls named, with those calls and the reads and changes among them. */
-export function listTopFiles(
-  index: Index,
-  sources: readonly number[],
-  { start, end }: Period,
-  most: number,
-): FileCount[] {
+export function listTopFiles(index: Index, sources: readonly number[], period: Period, most: number): FileCount[] {
   const sql = `SELECT path, count(*), total(action = 'read' AND failed IS NOT 1), total(${EDITED})
     ${buildOwnCallsSql("files USING (source) CROSS JOIN calls USING (source, entry)")} GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?`;
-  return index.queryRows(sql, JSON.stringify(sources), start, end, most);
+  return index.queryRows(sql, JSON.stringify(sources), period.start, period.end, most);
 }
 
 /** The sources with a prompt or a call of their own in a period. */

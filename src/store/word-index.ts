@@ -89,8 +89,7 @@ export class WordIndex {
 
   readPostings(word: string): Postings {
     const sql = `SELECT json_group_array((doc << ${COLUMN_BITS}) + col) FROM word_instances WHERE term = ?`;
-    const postings =
-      this.#postings.get(word) ?? new Postings(new Uint32Array(JSON.parse(this.#index.queryValue(sql, word) ?? "[]")));
+    const postings = this.#postings.get(word) ?? new Postings(new Uint32Array(this.#index.queryJsonList(sql, word)));
     setLruEntry(this.#postings, word, postings, CACHED_LOOKUPS);
     return postings;
   }
@@ -100,7 +99,7 @@ export class WordIndex {
     const sql = "SELECT json_group_array(json_array(term, doc)) FROM word_counts WHERE term >= ? AND term <= ?";
     const entries: readonly VocabularyEntry[] =
       this.#vocabulary.get(shorter ?? "")?.filter(([word]) => word.startsWith(prefix)) ??
-      JSON.parse(this.#index.queryValue(sql, prefix, `${prefix}\u{10ffff}`) ?? "[]");
+      this.#index.queryJsonList(sql, prefix, `${prefix}\u{10ffff}`);
     setLruEntry(this.#vocabulary, prefix, entries, CACHED_LOOKUPS);
     return entries;
   }
@@ -115,12 +114,10 @@ export class WordIndex {
 
   #readDocuments(condition: string, value: number): StoredDocument[] {
     const sql = `SELECT id, source, field, origin FROM word_documents WHERE ${condition}`;
-    return this.#index.queryRows<[number, number, number, number]>(sql, value).map(([id, source, field, origin]) => ({
-      id,
-      source,
-      field,
-      ref: { id: origin, textKind: field === FIELD.prompt ? TEXT_KIND.user : TEXT_KIND.assistant },
-    }));
+    return this.#index.queryRows<[number, number, number, number]>(sql, value).map(([id, source, field, origin]) => {
+      const textKind = field === FIELD.prompt ? TEXT_KIND.user : TEXT_KIND.assistant;
+      return { id, source, field, ref: { id: origin, textKind } };
+    });
   }
 
   /** A document is replaced only by a newer one of its source, so the other sources need not be read again. */

@@ -32,13 +32,7 @@ export type OutcomeColumns = [
   exitCode: number | null,
   childId: string | null,
 ];
-export type CallRow = Readonly<{
-  at: Time;
-  name: string;
-  action: Action;
-  command: string | null;
-  folder: string | null;
-}>;
+type CallRow = readonly [at: Time, name: string, action: Action, command: string | null, folder: string | null];
 
 /** New rows of one source. Maps are by entry number. */
 export class SourceRows {
@@ -85,46 +79,29 @@ export function beginSource(index: Index, root: RootName, key: string): number {
 const NO_OUTCOME = [null, null, null, null, null, null];
 
 /** Rows that a transaction collects, because writing them together at the end is faster. */
-export type DeferredWrites = Readonly<{ signed: ChunkFilter[]; documents: WordDocument[] }>;
+export type DeferredWrites = Readonly<{ filters: ChunkFilter[]; documents: WordDocument[] }>;
 
-export function writeDeferred(index: Index, { signed, documents }: DeferredWrites): void {
-  addBloomFilters(index, signed);
+export function writeDeferred(index: Index, { filters, documents }: DeferredWrites): void {
+  addBloomFilters(index, filters);
   addWordDocuments(index, documents);
 }
 
-export function addRows(index: Index, source: number, rows: SourceRows, { signed, documents }: DeferredWrites): void {
+export function addRows(index: Index, source: number, rows: SourceRows, { filters, documents }: DeferredWrites): void {
   for (const chunk of rows.replacedChunks) {
     removeChunk(index, chunk);
     removeChunkWords(index, source, chunk);
   }
   for (const { textKind, first, last, full, body, signature, words } of rows.chunks) {
-    const id = index.run(
-      "INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-      source,
-      textKind,
-      first,
-      last,
-      +full,
-      body,
-    );
-    if (signature) signed.push([id, source, textKind, signature]);
+    const sql = "INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?, ?)";
+    const id = index.run(sql, source, textKind, first, last, +full, body);
+    if (signature) filters.push([id, source, textKind, signature]);
     if (words)
       documents.push({ source, field: textKind === TEXT_KIND.user ? FIELD.prompt : FIELD.reply, origin: id, words });
   }
   for (const [entry, at] of rows.prompts) index.run("INSERT INTO prompts VALUES (?, ?, ?)", source, entry, at);
-  for (const [entry, { at, name, action, command, folder }] of rows.calls) {
+  for (const [entry, call] of rows.calls) {
     const outcome = rows.outcomes.get(entry) ?? NO_OUTCOME;
-    index.run(
-      "INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      source,
-      entry,
-      at,
-      name,
-      action,
-      command,
-      folder,
-      ...outcome,
-    );
+    index.run("INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", source, entry, ...call, ...outcome);
   }
   for (const [entry, outcome] of rows.outcomes) {
     if (rows.calls.has(entry)) continue;
@@ -150,13 +127,8 @@ function putSession(index: Index, source: number, session: SessionRow): void {
 }
 
 /** Makes a source's rows visible, in place of any earlier reading of it. */
-export function commitSource(
-  index: Index,
-  source: number,
-  sourceResult: SourceResult,
-  { documents }: DeferredWrites,
-): void {
-  const { path, fingerprint, writtenAt, needs, problem, progress, unverified, session, firstNewUsage } = sourceResult;
+export function commitSource(index: Index, source: number, result: SourceResult, { documents }: DeferredWrites): void {
+  const { path, fingerprint, writtenAt, needs, problem, progress, unverified, session, firstNewUsage } = result;
   const earlier = index.queryColumn<number>(
     "SELECT old.id FROM sources new JOIN sources old USING (root, key) WHERE new.id = ? AND old.id <> new.id",
     source,
@@ -167,11 +139,10 @@ export function commitSource(
   const sql =
     "UPDATE sources SET path = ?, fingerprint = ?, stamp = ?, needs = ?, problem = ?, written_at = ?, copied = NULL WHERE id = ?";
   index.run(sql, path, fingerprint, checksumSource({ key, path, fingerprint }), needed, problem, writtenAt, source);
-  if (sourceResult.parts)
-    index.run("UPDATE sources SET parts = ? WHERE id = ?", JSON.stringify(sourceResult.parts), source);
+  if (result.parts) index.run("UPDATE sources SET parts = ? WHERE id = ?", JSON.stringify(result.parts), source);
   if (progress) index.run("REPLACE INTO progress VALUES (?, ?, ?)", source, unverified ? 1 : 0, addChecksum(progress));
   else index.run("DELETE FROM progress WHERE source = ?", source);
-  putUnlistedUsage(index, source, session ? undefined : sourceResult.parentId);
+  putUnlistedUsage(index, source, session ? undefined : result.parentId);
   if (!session) return;
 
   putSession(index, source, session);
@@ -181,11 +152,8 @@ export function commitSource(
     ...replaceLabel(index, source, FIELD.files, editedNames.map((name) => win32.basename(name)).join(" ")),
   );
   // The last earlier usage may have been revised. Among copies, an append can change which is the original.
-  const sharers = listSharingSources(
-    index,
-    source,
-    firstNewUsage > 0 && hasCopies(index, source) ? 0 : firstNewUsage - 1,
-  );
+  const from = firstNewUsage > 0 && hasCopies(index, source) ? 0 : firstNewUsage - 1;
+  const sharers = listSharingSources(index, source, from);
   assignUsageOwners(index, source, { shares: sharers.length > 0 });
   for (const sharer of sharers) assignUsageOwners(index, sharer, { shares: true });
 }

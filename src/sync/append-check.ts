@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import type { Source } from "../agents/agent.ts";
+import { attempt } from "../model/attempt.ts";
 import { checksumFile, END_BYTES, FULL_CHECK_BYTES, getFileStamp, sampleChecksum } from "../vault/checksum.ts";
 
 /** Records what a source held when it was read, so that a later append can be told from a rewrite. */
@@ -29,8 +30,8 @@ export function matchesChecksum(path: string, { length, checksum }: AppendCheckp
 }
 
 /** Call this before reading, so that a rewrite during the read is noticed later. Returns null for a non-file. */
-export function createAppendCheckpoint(source: Source, earlier?: AppendCheckpoint): AppendCheckpoint | null {
-  try {
+export function createCheckpoint(source: Source, earlier?: AppendCheckpoint): AppendCheckpoint | null {
+  const create = () => {
     const stamp = getFileStamp(statSync(source.path));
     const digest = sampleChecksum(source.path);
     return {
@@ -42,21 +43,19 @@ export function createAppendCheckpoint(source: Source, earlier?: AppendCheckpoin
       checksum: extendChecksum(source.path, digest.length, earlier),
       verified: !earlier || earlier.length <= FULL_CHECK_BYTES,
     };
-  } catch {
-    return null;
-  }
+  };
+  return attempt(create) ?? null;
 }
 
 /** Extends a checkpoint to all that was read, since the file may have grown. Returns null if it was rewritten. */
-export function extendAppendCheckpoint(source: Source, before: AppendCheckpoint): AppendCheckpoint | null {
-  try {
+export function extendCheckpoint(source: Source, before: AppendCheckpoint): AppendCheckpoint | null {
+  const extend = () => {
     if (getFileStamp(statSync(source.path)) === before.stamp) return before;
-    const after = createAppendCheckpoint(source, before);
+    const after = createCheckpoint(source, before);
     const grew = after !== null && after.length > before.length;
     return grew && sampleChecksum(source.path, before.length).digest === before.digest ? after : null;
-  } catch {
-    return null;
-  }
+  };
+  return attempt(extend) ?? null;
 }
 
 export function isOnlyAppended(source: Source, before: AppendCheckpoint): boolean {

@@ -1,13 +1,15 @@
 /** Prepares a session for backup: its files or an export of it, and a summary of their content. */
 
-import { closeSync, lstatSync, openSync, statSync, writeFileSync } from "node:fs";
+import { lstatSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import type { Source } from "../agents/agent.ts";
 import { readSource } from "../agents/read-source.ts";
 import { getAgent, type Root } from "../agents/roots.ts";
 import { isDatabaseName } from "../agents/shared/tracked-fs.ts";
+import { attempt } from "../model/attempt.ts";
 import type { Session, SessionFacts } from "../model/session.ts";
+import { withOpenFile } from "../runtime/open-file.ts";
 import { TEXT_KIND } from "../store/chunk.ts";
 import type { TextStore } from "../store/texts.ts";
 import type { BackupInput } from "../vault/back-up.ts";
@@ -27,22 +29,11 @@ export type BackupCandidate = Readonly<{
 }>;
 
 function toKnownFacts(session: Session): SessionFacts {
-  const { id, subagent, archived, automated, resumable } = session;
-  const texts = {
-    parentId: session.parentId,
-    forkedFrom: session.forkedFrom,
-    cwd: session.cwd,
-    projectRaw: session.projectRaw,
-  };
-  const all = { ...texts, branch: session.branch, model: session.model, title: session.named ? session.title : null };
-  return {
-    id,
-    subagent,
-    archived,
-    automated,
-    resumable,
-    ...Object.fromEntries(Object.entries(all).filter(([, value]) => value !== null)),
-  };
+  const { id, subagent, archived, automated, resumable, parentId, forkedFrom, cwd, projectRaw, branch, model } =
+    session;
+  const texts = { parentId, forkedFrom, cwd, projectRaw, branch, model, title: session.named ? session.title : null };
+  const known = Object.fromEntries(Object.entries(texts).filter(([, value]) => value !== null));
+  return { id, subagent, archived, automated, resumable, ...known };
 }
 
 /** A large file is copied in many batches, and without this cache each would read all its prompts again. */
@@ -59,12 +50,8 @@ function listPromptChecksums(texts: TextStore, session: Session): number[] {
 /** A reply at the end may still be growing, and calls that wait may get their results in any order. */
 function findSettledPrefix(texts: TextStore, { row, entryCount }: Session): TextCheckpoint | undefined {
   const last = texts.readEntry(row, entryCount - 1);
-  const settled =
-    last?.entry.type === "reply"
-      ? texts.readEntry(row, entryCount - 2)
-      : last?.entry.type === "result"
-        ? last
-        : undefined;
+  if (last?.entry.type === "result") return [last.number, last.digest];
+  const settled = last?.entry.type === "reply" ? texts.readEntry(row, entryCount - 2) : undefined;
   return settled && [settled.number, settled.digest];
 }
 
@@ -74,27 +61,12 @@ function describeReply(texts: TextStore, { row }: Session, number: number, lengt
   return text === undefined ? undefined : [number, text.length, crc32(text)];
 }
 
-function isRegular(path: string, look = statSync): boolean {
-  try {
-    return look(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
-function writeLines<T>(path: string, work: (write: (line: string) => void) => T): T {
-  const file = openSync(path, "w", 0o600);
-  try {
-    return work((line) => writeFileSync(file, line));
-  } finally {
-    closeSync(file);
-  }
-}
+const isRegular = (path: string, stat = statSync) => attempt(() => stat(path).isFile());
 
 /** Returns the number of entries. */
 function exportTo(path: string, { root, source }: BackupCandidate): number {
-  return writeLines(path, (write) => {
-    const eventLog = new EventLogWriter(write);
+  return withOpenFile(path, "w", (file) => {
+    const eventLog = new EventLogWriter((line) => writeFileSync(file, line));
     readSource(getAgent(root), source, eventLog);
     return eventLog.next;
   });
@@ -109,7 +81,9 @@ export const findBackedUpRows = ({ path, files }: BackupCopy) => files.find((fil
 function dumpRowsTo(path: string, { root, source }: BackupCandidate): BackupInput["files"] {
   const { importer } = getAgent(root);
   if (!importer) return [];
-  writeLines(path, (write) => importer.dumpRows(source, (row) => write(`${JSON.stringify(row)}\n`)));
+  withOpenFile(path, "w", (file) =>
+    importer.dumpRows(source, (row) => writeFileSync(file, `${JSON.stringify(row)}\n`)),
+  );
   // A session that was deleted just now must not replace its copy with an empty one.
   if (statSync(path).size === 0) throw Object.assign(new Error("the session is gone"), { code: "ENOENT" });
   return [[source.path + ROWS, path]];
@@ -117,12 +91,12 @@ function dumpRowsTo(path: string, { root, source }: BackupCandidate): BackupInpu
 
 /** Files of forgotten sessions are never backed up, even as part of another session. */
 export function withBackupInput<T>(
-  keepable: BackupCandidate,
+  candidate: BackupCandidate,
   texts: TextStore,
   forgottenPaths: ReadonlySet<string>,
   use: (original: BackupInput) => T,
 ): T {
-  const { root, source, session, needs, exclude, seenAt } = keepable;
+  const { root, source, session, needs, exclude } = candidate;
   const { key, path, others = [], fingerprint, modifiedAt, facts = {} } = source;
   const counts = {
     entries: session.entryCount,
@@ -137,29 +111,17 @@ export function withBackupInput<T>(
   if ([path, ...others, ...needs].some(isDatabaseName) || !isRegular(path)) {
     return withScratch(texts.index.path, (folder) => {
       const from = join(folder, "export");
-      const unchanged = exportTo(from, keepable) === session.entryCount;
-      return use({
-        ...common,
-        others: [],
-        exported: true,
-        files: [[path, from], ...dumpRowsTo(join(folder, "rows"), keepable)],
-        seenAt: () => (unchanged ? Infinity : 0),
-      });
+      const unchanged = exportTo(from, candidate) === session.entryCount;
+      const files: BackupInput["files"] = [[path, from], ...dumpRowsTo(join(folder, "rows"), candidate)];
+      return use({ ...common, others: [], exported: true, files, seenAt: () => (unchanged ? Infinity : 0) });
     });
   }
   // A transcript can name the files that it needs, so symbolic links among them are not followed.
-  const sides = [...others, ...needs.filter((need) => isRegular(need, lstatSync))].filter(
-    (side) => !forgottenPaths.has(side),
-  );
+  const needed = needs.filter((need) => isRegular(need, lstatSync));
+  const sides = [...others, ...needed].filter((side) => !forgottenPaths.has(side));
   const backups = new Set(listFileBackups(root, source, session, exclude));
   const files = [...new Set([path, ...sides, ...backups])].map((file) => [file, file] as const);
   // The backups hold none of the session's entries, so it does not matter when they changed.
-  return use({
-    ...common,
-    others,
-    exported: false,
-    listsAllFiles: source.listsAllFiles,
-    files,
-    seenAt: (file) => (backups.has(file) ? Infinity : seenAt(file)),
-  });
+  const seenAt = (file: string) => (backups.has(file) ? Infinity : candidate.seenAt(file));
+  return use({ ...common, others, exported: false, listsAllFiles: source.listsAllFiles, files, seenAt });
 }

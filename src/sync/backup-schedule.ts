@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Context, getVaultFolder } from "../config/context.ts";
+import { attempt } from "../model/attempt.ts";
 import { Child } from "../runtime/child-process.ts";
 import { takeLock } from "../runtime/lock.ts";
 import type { Index } from "../store/database.ts";
@@ -21,12 +22,8 @@ export const countSources = (roots: readonly UnchangedRoot[]) =>
 
 /** The file's modification time is that of the last start, and its text is the number of sources at that time. */
 function wasStartedRecently(record: string, sources: number): boolean {
-  try {
-    const age = Date.now() - statSync(record).mtimeMs;
-    return Math.abs(age) < INTERVAL_MS && readFileSync(record, "utf8") === String(sources);
-  } catch {
-    return false;
-  }
+  const age = Date.now() - statSync(record).mtimeMs;
+  return Math.abs(age) < INTERVAL_MS && readFileSync(record, "utf8") === String(sources);
 }
 
 /** Returns false if a backup is already running. */
@@ -53,16 +50,13 @@ export function scheduleBackup(
   const [record, sources] = [join(dirname(index.path), "backup-started"), countSources(roots)];
   const hasWork = (each: UnchangedRoot) =>
     mayNeedBackup(index, each, Infinity) || listUnverified(index, each.root).length > 0;
-  if (wasStartedRecently(record, sources) || !roots.some(hasWork)) return undefined;
+  if (attempt(() => wasStartedRecently(record, sources)) || !roots.some(hasWork)) return undefined;
   const start = () => {
     process.off("exit", start);
     const vault = getVaultFolder(context);
     const isFirst = !existsSync(record) && !existsSync(getSessionsFolder(vault));
-    try {
-      if (spawnWorker(index.path, record, sources) && isFirst) note(`${formatFirstRunNotice(vault)}.`);
-    } catch {
-      // The cache is full or gone. The command has done its own work, and the next one tries again.
-    }
+    // If the cache is full or gone, the command has still done its own work, and the next one tries again.
+    if (attempt(() => spawnWorker(index.path, record, sources)) && isFirst) note(`${formatFirstRunNotice(vault)}.`);
   };
   process.once("exit", start);
   return start;

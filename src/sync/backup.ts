@@ -69,11 +69,8 @@ function loadSession(index: Index, { scan, state, session }: PendingBackup): Ses
 }
 
 /** Returns false if the index shows that every session which expires by `before` has a current copy. */
-export function mayNeedBackup(
-  index: Index,
-  { root, backedUp, sourceChecksum }: UnchangedRoot,
-  before: number,
-): boolean {
+export function mayNeedBackup(index: Index, unchanged: UnchangedRoot, before: number): boolean {
+  const { root, backedUp, sourceChecksum } = unchanged;
   if (sourceChecksum[0] === 0) return false;
   const lifetime = findRetention(root);
   if (lifetime === Infinity && before < Infinity) return false;
@@ -102,11 +99,8 @@ export function isExcludedFromBackup(exclude: readonly string[], { cwd, otherFol
   return exclude.some((excluded) => [cwd, ...otherFolders].some((folder) => folder && isInFolder(folder, excluded)));
 }
 
-function buildBackupQueue(
-  index: Index,
-  scans: readonly RootScan[],
-  { settings, urgentForMs, check }: BackupOptions,
-): PendingBackup[] {
+function buildBackupQueue(index: Index, scans: readonly RootScan[], options: BackupOptions): PendingBackup[] {
+  const { settings, urgentForMs, check } = options;
   clearFolderCache();
   const before = urgentForMs === undefined ? Infinity : Date.now() + SOON;
   const { vault, host } = scans[0]?.root ?? {};
@@ -159,9 +153,7 @@ function backUpBatch(
       if (["ENOSPC", "EDQUOT"].includes(getErrorCode(error) ?? "")) queue.length = 0;
     }
   }
-  index.write(() => {
-    for (const [row, fingerprint] of done) markCopied(index, row, fingerprint);
-  });
+  index.writeEach(done, ([row, fingerprint]) => markCopied(index, row, fingerprint));
   return done.length;
 }
 
@@ -185,11 +177,7 @@ export async function backUpSessions(
     prepareVault(vault);
     // The vault has lost these copies. An interrupted backup must not be mistaken for the lost one.
     const lost = queue.filter(({ state, source }) => state[3] === source.fingerprint);
-    if (lost.length > 0) {
-      index.write(() => {
-        for (const { state } of lost) markCopied(index, state[1], null);
-      });
-    }
+    if (lost.length > 0) index.writeEach(lost, ({ state }) => markCopied(index, state[1], null));
     if (urgentForMs !== undefined) tryLock(getSessionsFolder(vault), () => work(urgentForMs));
     while (urgentForMs === undefined && queue.length > 0) {
       await withLock(getSessionsFolder(vault), () => work(BATCH_MS));
@@ -200,29 +188,18 @@ export async function backUpSessions(
     }
   } catch (error) {
     if (isDamageError(error)) throw error;
-    return {
-      copied,
-      left: 0,
-      first: false,
-      failures: [{ agent: "ah", path: vault, reason: `nothing can be kept: ${describeError(error)}` }],
-    };
+    const reason = `nothing can be kept: ${describeError(error)}`;
+    return { copied, left: 0, first: false, failures: [{ agent: "ah", path: vault, reason }] };
   }
   return { copied, left: queue.length, first: first && existsSync(getSessionsFolder(vault)), failures };
 }
 
+type ScannedRoots = Pick<RefreshResult, "scans" | "unchanged">;
+
 /** Backs up expiring sessions for a limited time. */
-export function backUpExpiring(
-  index: Index,
-  seen: Pick<RefreshResult, "scans" | "unchanged">,
-  settings: VaultSettings,
-) {
+export function backUpExpiring(index: Index, seen: ScannedRoots, settings: VaultSettings) {
   const due = seen.unchanged.filter((each) => settings.enabled && mayNeedBackup(index, each, Date.now() + SOON));
-  const scans = [
-    ...seen.scans,
-    ...scanRoots(
-      index,
-      due.map(({ root }) => root),
-    ),
-  ];
+  const roots = due.map(({ root }) => root);
+  const scans = [...seen.scans, ...scanRoots(index, roots)];
   return backUpSessions(index, scans, { settings, urgentForMs: URGENT_MS });
 }

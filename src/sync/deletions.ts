@@ -18,12 +18,11 @@ async function updateMarks(context: Context, index: Index, now: number): Promise
     if (age === Infinity) continue;
     const rows = [...listBackupOnlyRows(index, root, now - age), ...findRowsByKey(index, [...marked])];
     // A session that was restored loses its mark.
-    for (const session of rows.length > 0 ? readSessions(index, root, rows) : [])
-      if (
-        session.kept !== marked.has(session.key) &&
-        !(session.kept && wasBackedUpElsewhere(root, getSourceKey(session)))
-      )
-        await setMarks(vault, session.key, { deleted: session.kept });
+    for (const session of rows.length > 0 ? readSessions(index, root, rows) : []) {
+      const { key, kept } = session;
+      if (kept === marked.has(key) || (kept && wasBackedUpElsewhere(root, getSourceKey(session)))) continue;
+      await setMarks(vault, key, { deleted: kept });
+    }
   }
 }
 

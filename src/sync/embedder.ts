@@ -28,13 +28,8 @@ export type EmbedTask = Readonly<{ indexPath: string; roots: readonly Root[]; se
 export type EmbedResult = { done: number; left: number; fault: string | null; busy: boolean };
 type Options = Readonly<{ full?: boolean; signal?: AbortSignal; onSession?(done: number, total: number): void }>;
 
-async function embedSession(
-  session: Session,
-  texts: TextStore,
-  cache: VectorCache,
-  task: EmbedTask,
-  signal?: AbortSignal,
-) {
+async function embedSession(session: Session, texts: TextStore, cache: VectorCache, task: EmbedTask & Options) {
+  const { semantic, signal } = task;
   const { index } = texts;
   // Forgetting replaces the index before it removes vectors, so this check keeps a forgotten session's vectors out.
   const write = (work: () => void) =>
@@ -43,26 +38,23 @@ async function embedSession(
       work();
     });
   const pieces = index.withSnapshot(() =>
-    Array.from(texts.streamEntries(session.row, [TEXT_KIND.user, TEXT_KIND.assistant]), ({ number, entry }) =>
-      splitMessage(listFragments(entry)[0] ?? "").map((piece) => ({
-        ...piece,
-        textKind: getTextKind(entry),
-        entry: number,
-      })),
-    ).flat(),
+    Array.from(texts.streamEntries(session.row, [TEXT_KIND.user, TEXT_KIND.assistant]), ({ number, entry }) => {
+      const place = { textKind: getTextKind(entry), entry: number };
+      return splitMessage(listFragments(entry)[0] ?? "").map((piece) => ({ ...piece, ...place }));
+    }).flat(),
   );
   write(() => cache.replacePieces(session.key, pieces));
   const lacking = cache.listUncached(pieces);
   for (let from = 0; from < lacking.length; from += BATCH) {
     const batch = lacking.slice(from, from + BATCH);
     const [input, digests] = [batch.map(({ text }) => text), batch.map(({ digest }) => digest)];
-    const vectors = await embed(task.semantic, input, { role: "document", seconds: BATCH_SECONDS, signal });
+    const vectors = await embed(semantic, input, { role: "document", seconds: BATCH_SECONDS, signal });
     write(() => cache.add(digests, vectors));
   }
   write(() => cache.finish(session));
 }
 
-async function embedAll(index: Index, cache: VectorCache, task: EmbedTask, options: Options, result: EmbedResult) {
+async function embedAll(index: Index, cache: VectorCache, task: EmbedTask & Options, result: EmbedResult) {
   const sessions = task.roots.flatMap((root) => readSessions(index, root)).sort(compareNewestFirst);
   const keys = new Set(sessions.map(({ key }) => key));
   const isOurs = (key: string) => task.roots.some(({ agent, path }) => key.startsWith(`${agent}\n${path}\n`));
@@ -70,16 +62,16 @@ async function embedAll(index: Index, cache: VectorCache, task: EmbedTask, optio
   const gone: string[] = [];
   // An index that is still being written may not contain these sessions yet.
   if (missing.length > 0) tryLock(index.path, () => gone.push(...missing));
-  const wanted = options.full ? sessions : cache.listUnfinished(sessions);
+  const wanted = task.full ? sessions : cache.listUnfinished(sessions);
   const texts = new TextStore(index, maskSecrets);
   let refusals = 0;
   result.left = wanted.length;
   for (const session of wanted) {
-    await pause(undefined, { signal: options.signal });
+    await pause(undefined, { signal: task.signal });
     try {
-      await embedSession(session, texts, cache, task, options.signal);
+      await embedSession(session, texts, cache, task);
       [refusals, result.done, result.left] = [0, result.done + 1, result.left - 1];
-      options.onSession?.(result.done, wanted.length);
+      task.onSession?.(result.done, wanted.length);
     } catch (error) {
       if (!(error instanceof BadResponseError) || ++refusals === REFUSALS_IN_A_ROW) throw error;
       result.fault = describeError(error);
@@ -92,19 +84,17 @@ async function embedAll(index: Index, cache: VectorCache, task: EmbedTask, optio
 export async function embedSessions(task: EmbedTask, options: Options = {}): Promise<EmbedResult> {
   const result: EmbedResult = { done: 0, left: 0, fault: null, busy: false };
   const folder = dirname(task.indexPath);
+  let release: (() => void) | null = null;
   try {
-    const release = takeLock(getVectorsPath(folder));
+    release = takeLock(getVectorsPath(folder));
     if (!release) return { ...result, busy: true };
-    try {
-      const index = new Index(task.indexPath);
-      await VectorCache.use(folder, task.semantic.model, (cache) =>
-        embedAll(index, cache, task, options, result),
-      ).finally(() => index.close());
-    } finally {
-      release();
-    }
+    const index = new Index(task.indexPath);
+    const work = (cache: VectorCache) => embedAll(index, cache, { ...task, ...options }, result);
+    await VectorCache.use(folder, task.semantic.model, work).finally(() => index.close());
   } catch (error) {
     result.fault = describeError(error);
+  } finally {
+    release?.();
   }
   return result;
 }

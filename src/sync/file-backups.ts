@@ -5,6 +5,7 @@ import { basename, join, resolve } from "node:path";
 import type { Source } from "../agents/agent.ts";
 import { getAgent, type Root } from "../agents/roots.ts";
 import { isInFolder } from "../config/same-folder.ts";
+import { attempt } from "../model/attempt.ts";
 import type { Session } from "../model/session.ts";
 import { readManifest } from "../vault/manifest.ts";
 import { expandExcluded } from "../vault/moves.ts";
@@ -17,14 +18,9 @@ export const locateFileBackups = (root: Root, key: string) =>
 function listAll(root: Root, { key }: Source): string[] {
   const folder = locateFileBackups(root, key);
   if (folder === undefined || !existsSync(folder)) return [];
-  try {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((each) =>
-      each.isFile() ? join(folder, each.name) : [],
-    );
-  } catch {
-    // The transcript is still worth backing up.
-    return [];
-  }
+  // If they cannot be listed, the transcript is still worth backing up.
+  const entries = attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.flatMap((each) => (each.isFile() ? join(folder, each.name) : []));
 }
 
 /** A large transcript is copied in many batches, and without this cache each would read all of it again. */

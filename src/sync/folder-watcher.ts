@@ -49,10 +49,8 @@ export class FolderWatcher {
       if (!name?.endsWith("-shm")) this.markChanged();
     };
     try {
-      this.#watchers.set(
-        path,
-        watch(path, onEvent).on("error", () => this.#drop(path)),
-      );
+      const watcher = watch(path, onEvent).on("error", () => this.#drop(path));
+      this.#watchers.set(path, watcher);
       // Whatever was written between listing the path and now went unreported.
       this.#seen = true;
     } catch {

@@ -17,12 +17,7 @@ import {
   type SourceResult,
   writeDeferred,
 } from "../store/writes.ts";
-import {
-  type AppendCheckpoint,
-  createAppendCheckpoint,
-  extendAppendCheckpoint,
-  isOnlyAppended,
-} from "./append-check.ts";
+import { type AppendCheckpoint, createCheckpoint, extendCheckpoint, isOnlyAppended } from "./append-check.ts";
 import { readLoggedSession } from "./prompt-log-rows.ts";
 import { RowBuilder } from "./row-builder.ts";
 import { buildSessionRow, createAccumulator, type SessionAccumulator } from "./session-accumulator.ts";
@@ -65,9 +60,7 @@ function withStoreFailure<T>(work: () => T): T {
 }
 
 /** The system or another program's database refused access for now. The next attempt may succeed. */
-function isTransient(error: unknown): boolean {
-  return /^E[A-Z]+$/.test(getErrorCode(error) ?? "");
-}
+const isTransient = (error: unknown) => /^E[A-Z]+$/.test(getErrorCode(error) ?? "");
 
 function readJob({ root, source, logged }: IndexJob, recorder: RowBuilder): Bookmark | undefined {
   const agent = getAgent(root);
@@ -99,9 +92,8 @@ export class SourceIndexer {
   read(job: IndexJob): void {
     const { source, backedUp } = job;
     // A file that was emptied or overwritten has lost its session as surely as one that was deleted.
-    const problem = isVaultOnly(source)
-      ? ""
-      : this.#attempt(job, () => this.#append(job) || this.#readWhole(job, false));
+    const readLive = () => this.#append(job) || this.#readWhole(job, false);
+    const problem = isVaultOnly(source) ? "" : this.#attempt(job, readLive);
     const lasting = problem !== null && backedUp ? this.#attempt(job, () => this.#readWhole(job, true)) : problem;
     if (lasting !== null) this.#recordUnreadable(job, problem || lasting);
   }
@@ -124,7 +116,7 @@ export class SourceIndexer {
     this.#writes = [];
     if (writes.length === 0) return;
     this.#index.write(() => {
-      const deferred: DeferredWrites = { signed: [], documents: [] };
+      const deferred: DeferredWrites = { filters: [], documents: [] };
       for (const write of writes) write(deferred);
       writeDeferred(this.#index, deferred);
     });
@@ -135,7 +127,7 @@ export class SourceIndexer {
     if (row === null || saved === undefined) return false;
     const before: SavedProgress = JSON.parse(saved);
     if (source.size - before.checkpoint.size > MAX_APPEND_BYTES) return false;
-    const checkpoint = createAppendCheckpoint(source, before.checkpoint);
+    const checkpoint = createCheckpoint(source, before.checkpoint);
     if (!isOnlyAppended(source, before.checkpoint)) return false;
 
     const texts = new TextStore(this.#index);
@@ -146,13 +138,10 @@ export class SourceIndexer {
         if (chunk) builder.reopen(chunk);
         return ref?.id;
       });
-    const firstNewUsage = before.accumulator.usages;
-    const recorder = new RowBuilder({
-      accumulator: before.accumulator,
-      knownRecords: getAgent(root).known?.records,
-      builders: this.#builders,
-      reopen,
-    });
+    const { accumulator } = before;
+    const firstNewUsage = accumulator.usages;
+    const knownRecords = getAgent(root).known?.records;
+    const recorder = new RowBuilder({ accumulator, knownRecords, builders: this.#builders, reopen });
     try {
       const bookmark = readSource(getAgent(root), source, recorder, before.bookmark);
       this.#queue(recorder, () => row, { source, checkpoint, bookmark, firstNewUsage, kept: false });
@@ -172,7 +161,7 @@ export class SourceIndexer {
       begun ??= beginSource(index, root, source.key);
       return begun;
     };
-    const checkpoint = kept || isSettled(source) ? null : createAppendCheckpoint(source);
+    const checkpoint = kept || isSettled(source) ? null : createCheckpoint(source);
     const recorder = new RowBuilder({
       accumulator: createAccumulator(),
       // A copy in the vault may be an export, whose lines are our own.
@@ -185,16 +174,13 @@ export class SourceIndexer {
         }),
     });
     try {
-      const then = kept && {
-        ...readFromVault(root, source.key, recorder, index.path),
-        fingerprint: source.fingerprint,
-        path: source.path,
-      };
+      const { key, path, fingerprint } = source;
+      const read = kept ? { ...readFromVault(root, key, recorder, index.path), fingerprint, path } : source;
       const bookmark = kept ? undefined : readJob(job, recorder);
       if (backedUp && !recorder.accumulator.facts.cwd && !source.facts?.cwd)
         recorder.facts({ cwd: findBackedUpFolder(root, source.key) });
       if (!kept && backedUp && !buildSessionRow(recorder.accumulator, source, false)) return false;
-      this.#queue(recorder, row, { source: then || source, checkpoint, bookmark, firstNewUsage: 0, kept });
+      this.#queue(recorder, row, { source: read, checkpoint, bookmark, firstNewUsage: 0, kept });
       return true;
     } catch (error) {
       if (begun !== undefined) this.#writes.push(() => removeSource(index, row()));
@@ -204,12 +190,12 @@ export class SourceIndexer {
 
   #queue(recorder: RowBuilder, row: () => number, reading: ReadResult): void {
     const { source, bookmark, firstNewUsage, kept } = reading;
-    const checkpoint = bookmark && reading.checkpoint && extendAppendCheckpoint(source, reading.checkpoint);
+    const checkpoint = bookmark && reading.checkpoint && extendCheckpoint(source, reading.checkpoint);
     const rows = recorder.finish();
     const { accumulator } = recorder;
     const progress: SavedProgress | undefined =
       checkpoint && bookmark ? { checkpoint, bookmark, accumulator } : undefined;
-    const conclusion: SourceResult = {
+    const result: SourceResult = {
       path: source.path,
       fingerprint: source.fingerprint,
       writtenAt: source.modifiedAt,
@@ -224,25 +210,15 @@ export class SourceIndexer {
     };
     this.#writes.push((deferred) => {
       addRows(this.#index, row(), rows, deferred);
-      commitSource(this.#index, row(), conclusion, deferred);
+      commitSource(this.#index, row(), result, deferred);
     });
   }
 
   /** Records a source that its reader cannot parse, so that it is not tried again until it changes. */
   #recordUnreadable({ root, source }: IndexJob, problem: string): void {
-    const { key, path, fingerprint } = source;
-    const conclusion = {
-      path,
-      fingerprint,
-      writtenAt: source.modifiedAt,
-      problem: problem || null,
-      needs: {},
-      progress: null,
-      session: null,
-      firstNewUsage: 0,
-    };
-    this.#writes.push((deferred) =>
-      commitSource(this.#index, beginSource(this.#index, root, key), conclusion, deferred),
-    );
+    const { key, path, fingerprint, modifiedAt } = source;
+    const empty = { needs: {}, progress: null, session: null, firstNewUsage: 0 };
+    const result = { ...empty, path, fingerprint, writtenAt: modifiedAt, problem: problem || null };
+    this.#writes.push((deferred) => commitSource(this.#index, beginSource(this.#index, root, key), result, deferred));
   }
 }

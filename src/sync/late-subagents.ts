@@ -1,58 +1,43 @@
-/** A session that goes on after it was forgotten can start more subagents, which are forgotten with it. */
-import type { Recorder } from "../agents/agent.ts";
 import { getAgent } from "../agents/roots.ts";
+import { attempt } from "../model/attempt.ts";
 import { groupBy } from "../model/group-by.ts";
-import type { SessionFacts } from "../model/session.ts";
+import { type SessionFacts, toSessionKey } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import { withLock } from "../runtime/lock.ts";
 import { changeForgotten, type ForgottenSession, readForgottenSessions } from "../vault/forgotten.ts";
 import { getSessionsFolder, removeBackup } from "../vault/paths.ts";
+import { EventLogWriter } from "./event-log.ts";
 import type { IndexJob } from "./indexer.ts";
 import { mergeFacts } from "./session-accumulator.ts";
 import { isVaultOnly } from "./vault-sources.ts";
 
 const ENOUGH = new Error("the first entry was reached");
-const toSessionName = (agent: string, root: string, id = "") => `${agent}\n${root}\n${id}`;
 
 /** Returns the facts that a reader reports before the first entry. */
 function readOpeningFacts({ root, source }: IndexJob): SessionFacts {
   let facts: SessionFacts = {};
-  const ignore = () => {};
-  const out: Recorder = {
-    next: 0,
-    add({ type }) {
-      if (type !== "usage") throw ENOUGH;
-    },
-    facts(more) {
-      facts = mergeFacts(facts, more);
-    },
-    folder: ignore,
-    link: ignore,
-    inherit: ignore,
-    rewind: ignore,
-    needs: ignore,
-    skip: ignore,
-    unfinished: ignore,
+  // A log that writes nothing ignores everything else that the reader reports.
+  const out = new EventLogWriter(() => {});
+  out.add = ({ type }) => {
+    if (type !== "usage") throw ENOUGH;
   };
-  try {
-    if (!isVaultOnly(source)) getAgent(root).read(source, out);
-  } catch {
-    // Any other error recurs, and is reported, when the source is indexed.
-  }
+  out.facts = (more) => {
+    facts = mergeFacts(facts, more);
+  };
+  // Any other error recurs, and is reported, when the source is indexed.
+  if (!isVaultOnly(source)) attempt(() => getAgent(root).read(source, out));
   return mergeFacts(facts, source.facts ?? {});
 }
 
 function findDescendants(forgotten: readonly ForgottenSession[], jobs: readonly IndexJob[]): ForgottenSession[] {
-  const roots = new Set(forgotten.map(({ agent, root }) => toSessionName(agent, root)));
-  const children = groupBy(
-    jobs.flatMap((job) =>
-      roots.has(toSessionName(job.root.agent, job.root.path)) ? { ...job, ...readOpeningFacts(job) } : [],
-    ),
-    ({ root, parentId }) => parentId && toSessionName(root.agent, root.path, parentId),
-  );
+  const roots = new Set(forgotten.map(({ agent, root }) => toSessionKey(agent, root, "")));
+  const opened = jobs
+    .filter(({ root }) => roots.has(toSessionKey(root.agent, root.path, "")))
+    .map((job) => ({ ...job, ...readOpeningFacts(job) }));
+  const children = groupBy(opened, ({ root, parentId }) => parentId && toSessionKey(root.agent, root.path, parentId));
   const all = [...forgotten];
   for (const { agent, root, id, top } of all) {
-    const name = toSessionName(agent, root, id);
+    const name = toSessionKey(agent, root, id);
     for (const { source, id } of children.get(name) ?? [])
       all.push({ agent, root, key: source.key, id: id ?? source.key, paths: [source.path], top });
     children.delete(name);

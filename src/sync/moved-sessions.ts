@@ -8,7 +8,7 @@ import { toSessionKey } from "../model/session.ts";
 import { isStorageError } from "../model/user-error.ts";
 import type { Index } from "../store/database.ts";
 import { addFileDependencies } from "../store/sources.ts";
-import { type ForgottenSession, readForgottenSessions } from "../vault/forgotten.ts";
+import { type ForgottenSession, readForgottenKeys, readForgottenSessions } from "../vault/forgotten.ts";
 import { readLessonSessions } from "../vault/lessons.ts";
 import { readSessionMarks } from "../vault/marks.ts";
 import { addFormerPaths, readFolderMoves, recordHome, rememberMove } from "../vault/moves.ts";
@@ -62,14 +62,8 @@ function listCandidates(
   return [...sameKey, ...byPath];
 }
 
-function findRelocations(
-  jobs: readonly IndexJob[],
-  roots: readonly Root[],
-  moves: ReadonlyMap<string, string>,
-  vault: string,
-) {
-  const forgotten = readForgottenSessions(vault).map(({ agent, root, key }) => toSessionKey(agent, root, key));
-  const named = new Set([...forgotten, ...readSessionMarks(vault).keys(), ...readLessonSessions(vault)]);
+function findRelocations(jobs: readonly IndexJob[], roots: readonly Root[], moves: Map<string, string>, vault: string) {
+  const named = new Set([...readForgottenKeys(vault), ...readSessionMarks(vault).keys(), ...readLessonSessions(vault)]);
   const known = [
     ...listOtherRoots(vault, []).map(({ agent, path }) => [agent, path]),
     ...Array.from(named, (key) => key.split("\n")),
@@ -82,23 +76,17 @@ function findRelocations(
     const others = Array.from(paths, (path) => [path, !isVacated(getAgent(root), { ...root, path })] as const).filter(
       ([path, isInUse]) => !(isInUse && isRead(path)),
     );
-    return own
-      .flatMap((job) => listCandidates(job, others, moves))
-      .filter(
-        ({ from, isCopy }) =>
-          named.has(toSessionKey(root.agent, from.root.path, from.key)) || (!isCopy && hasBackup(from.root, from.key)),
-      );
+    const isRecorded = ({ from, isCopy }: Relocation) =>
+      named.has(toSessionKey(root.agent, from.root.path, from.key)) || (!isCopy && hasBackup(from.root, from.key));
+    return own.flatMap((job) => listCandidates(job, others, moves)).filter(isRecorded);
   });
 }
 
 /** `forgotten` must stay out of the index even if the vault is unwritable. `unfinished` lists unrecorded moves. */
-export type AdoptionResult = Readonly<{ forgotten: readonly ForgottenSession[]; unfinished: readonly Relocation[] }>;
+export type Adoption = Readonly<{ forgotten: readonly ForgottenSession[]; unfinished: readonly Relocation[] }>;
 
 /** Moves the copies, marks and other records of sources that are new at this path. Returns null if there were none. */
-export async function adoptMovedSessions(
-  jobs: readonly IndexJob[],
-  roots: readonly Root[],
-): Promise<AdoptionResult | null> {
+export async function adoptMovedSessions(jobs: readonly IndexJob[], roots: readonly Root[]): Promise<Adoption | null> {
   if (!roots[0]) return null;
   const { vault, host } = roots[0];
   const fresh = jobs.filter(({ appendTo, source }) => appendTo === null && !isVaultOnly(source));

@@ -1,13 +1,15 @@
 /** Opens the index, rebuilds it if it is damaged, and falls back to memory if it cannot be saved. */
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { openReadOnly } from "../agents/shared/database.ts";
+import { attempt } from "../model/attempt.ts";
 import { asRecord, asText } from "../model/json.ts";
 import { isWithin } from "../model/paths.ts";
 import { describeError, getErrorCode, UserError } from "../model/user-error.ts";
 import { withLock } from "../runtime/lock.ts";
 import { createPrivately, isBusy } from "../runtime/sqlite.ts";
-import { Index, isDamageError } from "../store/database.ts";
+import { wasChangedExternally } from "../store/clean-shutdown.ts";
+import { Index, isDamageError, MAX_IN_MEMORY_BYTES } from "../store/database.ts";
 import { findWriteFailure, removeIndex } from "../store/location.ts";
-import { fitsInMemory, openMemoryIndex } from "./memory-index.ts";
 
 /** Distinguishes the file at this path from a replacement. It creates an empty file if there is none. */
 export function getFileIdentity(path: string): string {
@@ -48,6 +50,18 @@ export async function wasReplacedByAnother(error: unknown, path: string, identit
   if (!/^(SQLITE_(IOERR|READONLY|CANTOPEN|PROTOCOL)|ENOENT)/.test(getErrorCode(error) ?? "")) return false;
   return withLock(path, () => getFileIdentity(path) !== identity).catch(() => false);
 }
+
+function copySavedIndex(path: string, uri: string): void {
+  if (wasChangedExternally(path)) return;
+  const saved = openReadOnly(path);
+  try {
+    if (saved.pragma("user_version", { simple: true }) === 1) saved.exec("COMMIT").prepare("VACUUM INTO ?").run(uri);
+  } finally {
+    saved.close();
+  }
+}
+
+const fitsInMemory = (path: string) => !existsSync(path) || statSync(path).size <= MAX_IN_MEMORY_BYTES;
 
 /** An index's three files cannot be removed atomically, so concurrent rebuilds can fail more than once. */
 const MAX_TRIES = 5;
@@ -90,7 +104,8 @@ export async function withIndex<T>(path: string, work: Work<T>, options: OpenInd
     if (!findWriteFailure(path)?.isSandbox)
       fallback.note(`Cannot save the index at ${path} (${describeError(error.cause)}); every start will be slower.`);
   }
-  const index = openMemoryIndex(path);
+  // Without a saved index that can be read, every session is read again.
+  const index = new Index(path, { inMemory: true, fill: (uri) => attempt(() => copySavedIndex(path, uri)) });
   try {
     return await work(index);
   } catch (error) {

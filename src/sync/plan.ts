@@ -22,11 +22,8 @@ export type RefreshPlan = Readonly<{
   hasOutdatedLogs: boolean;
 }>;
 
-export function planRefresh(
-  index: Index,
-  roots: readonly Root[],
-  { full, brief, promptLogs }: PlanOptions,
-): RefreshPlan {
+export function planRefresh(index: Index, roots: readonly Root[], options: PlanOptions): RefreshPlan {
+  const { full, brief, promptLogs } = options;
   const version = index.version;
   const forgotten = loadForgotten(roots);
   const unchanged = (brief ? roots : [])
@@ -35,9 +32,8 @@ export function planRefresh(
   const others = roots.filter((root) => !unchanged.some((each) => each.root === root));
   const scans = scanRoots(index, others, forgotten);
   if (!index.inMemory) for (const scan of scans) saveScanCache(index, scan, forgotten);
-  const hasOutdatedLogs = listLogs(promptLogs ? roots : [], scans).some((logs) =>
-    isOutdated(index, logs, forgotten, full),
-  );
+  const logs = listLogs(promptLogs ? roots : [], scans);
+  const hasOutdatedLogs = logs.some((each) => isOutdated(index, each, forgotten, full));
   return { version, scans, unchanged, work: findIndexWork(index, scans, { full }), hasOutdatedLogs };
 }
 

@@ -5,6 +5,7 @@ import type { PromptLog, Recorder } from "../agents/agent.ts";
 import { MAX_LINE_BYTES, MAX_LINE_VALUES } from "../agents/shared/lines.ts";
 import type { Notice, Prompt, Time } from "../model/event.ts";
 import { asRecord, isRecord, parseJson } from "../model/json.ts";
+import { withOpenFile } from "../runtime/open-file.ts";
 import type { LoggedRows, LoggedSession } from "../store/prompt-logs.ts";
 
 /** A command followed by three or more words, such as a skill with its task, counts as a prompt. */
@@ -98,14 +99,10 @@ export function scanLog(format: PromptLog, path: string, from: number) {
   return { found, offset };
 }
 
-export function readLoggedSession(
-  format: PromptLog,
-  { id, log, spans, checksum }: LoggedSession,
-  out: Recorder,
-): undefined {
-  const file = openSync(log, "r");
+export function readLoggedSession(format: PromptLog, logged: LoggedSession, out: Recorder): undefined {
+  const { id, log, spans, checksum } = logged;
   let [sum, folder]: [number, string | undefined] = [0, undefined];
-  try {
+  withOpenFile(log, "r", (file) => {
     for (let i = 0; i < spans.length; i += 2) {
       const bytes = readBytes(file, spans[i] ?? 0, spans[i + 1] ?? 0);
       const row = asRecord(parseRow(bytes));
@@ -116,9 +113,7 @@ export function readLoggedSession(
       if (cwd) out.folder(cwd);
       if (entry?.text) out.add({ ...entry, text: format.expand?.(entry.text, row, log) ?? entry.text });
     }
-  } finally {
-    closeSync(file);
-  }
+  });
   if (sum !== checksum) throw Object.assign(new Error("it was rewritten while it was read"), { code: "EAGAIN" });
   out.facts({ id, cwd: folder || format.findFolder?.(log), resumable: false, midTurn: false });
 }

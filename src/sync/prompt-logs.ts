@@ -14,12 +14,7 @@ import { readListing, saveListing } from "../store/listings.ts";
 import { addLoggedRows, compareWithLogs, retainLogs, stampSources, toPromptRoot } from "../store/prompt-logs.ts";
 import { invalidateSource, readKnownSources, removeSource } from "../store/sources.ts";
 import type { ForgottenSession } from "../vault/forgotten.ts";
-import {
-  type AppendCheckpoint,
-  createAppendCheckpoint,
-  extendAppendCheckpoint,
-  isOnlyAppended,
-} from "./append-check.ts";
+import { type AppendCheckpoint, createCheckpoint, extendCheckpoint, isOnlyAppended } from "./append-check.ts";
 import type { IndexJob } from "./indexer.ts";
 import { scanLog } from "./prompt-log-rows.ts";
 import type { RootScan } from "./scan.ts";
@@ -59,17 +54,11 @@ function listForgottenIds({ rivals }: RootLogs, forgotten: readonly ForgottenSes
 
 function computeStamp(index: Index, logs: RootLogs, forgotten: readonly ForgottenSession[]): number {
   const files = logs.files.map(({ path, fingerprint }) => [path, fingerprint]);
-  return hashText(
-    JSON.stringify([files, stampSources(index, logs.rivals), [...new Set(listForgottenIds(logs, forgotten))]]),
-  );
+  const ids = [...new Set(listForgottenIds(logs, forgotten))];
+  return hashText(JSON.stringify([files, stampSources(index, logs.rivals), ids]));
 }
 
-export function isOutdated(
-  index: Index,
-  logs: RootLogs,
-  forgotten: readonly ForgottenSession[],
-  full = false,
-): boolean {
+export function isOutdated(index: Index, logs: RootLogs, forgotten: readonly ForgottenSession[], full = false) {
   const { stamp, dueAt = Infinity } = readState(index, logs);
   if (logs.files.length === 0) return readKnownSources(index, logs.root).size > 0;
   return full || stamp !== computeStamp(index, logs, forgotten) || dueAt <= Date.now();
@@ -85,9 +74,9 @@ function scanLogs(index: Index, logs: RootLogs, failures: ReadProblem[], full: b
     if (earlier?.fingerprint === fingerprint) return [];
     try {
       const grown = earlier?.checkpoint && isOnlyAppended(file, earlier.checkpoint) ? earlier : undefined;
-      const checkpoint = createAppendCheckpoint(file, grown?.checkpoint ?? undefined);
+      const checkpoint = createCheckpoint(file, grown?.checkpoint ?? undefined);
       const { found, offset } = scanLog(format, path, grown?.offset ?? 0);
-      const scanned = { fingerprint, offset, checkpoint: checkpoint && extendAppendCheckpoint(file, checkpoint) };
+      const scanned = { fingerprint, offset, checkpoint: checkpoint && extendCheckpoint(file, checkpoint) };
       return { path, found, scanned, isWhole: !grown };
     } catch (error) {
       if (getErrorCode(error) !== "ENOENT") failures.push({ agent: root.agent, path, reason: describeError(error) });
@@ -113,18 +102,12 @@ type UpdateOptions = Readonly<{
 }>;
 
 /** The caller must hold the writer lock. Returns what could not be read. */
-export async function updatePromptsOnly(
-  index: Index,
-  logs: RootLogs,
-  { forgotten, run, full = false }: UpdateOptions,
-): Promise<ReadProblem[]> {
+export async function updatePromptsOnly(index: Index, logs: RootLogs, options: UpdateOptions): Promise<ReadProblem[]> {
+  const { forgotten, run, full = false } = options;
   const { root, rivals, files } = logs;
   const failures: ReadProblem[] = [];
   const state = scanLogs(index, logs, failures, full);
-  if (full)
-    index.write(() => {
-      for (const { id } of readKnownSources(index, root).values()) invalidateSource(index, id);
-    });
+  if (full) index.writeEach(readKnownSources(index, root).values(), ({ id }) => invalidateSource(index, id));
   const { changed, gone } = compareWithLogs(index, root, rivals, listForgottenIds(logs, forgotten));
   const now = Date.now();
   const jobs: IndexJob[] = [];
@@ -134,19 +117,12 @@ export async function updatePromptsOnly(
     if (Math.abs(now - lastAt) < NEW_SESSION_MS) dueAt = lastAt + NEW_SESSION_MS;
     else {
       const modifiedAt = lastAt || (files.find(({ path }) => path === log)?.modifiedAt ?? 0);
-      const source = {
-        key: id,
-        path: join(log, encodeURIComponent(id)),
-        fingerprint: `${size} ${checksum}`,
-        size,
-        modifiedAt,
-      };
+      const path = join(log, encodeURIComponent(id));
+      const source = { key: id, path, fingerprint: `${size} ${checksum}`, size, modifiedAt };
       jobs.push({ root, source, appendTo: null, backedUp: false, logged });
     }
   }
-  index.write(() => {
-    for (const source of gone) removeSource(index, source);
-  });
+  index.writeEach(gone, (source) => removeSource(index, source));
   if (jobs.length > 0) failures.push(...(await run(jobs)));
   const stamp = failures.length === 0 ? computeStamp(index, logs, forgotten) : undefined;
   index.write(() => saveListing(index, root, JSON.stringify({ ...state, stamp, dueAt })));

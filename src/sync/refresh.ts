@@ -5,12 +5,11 @@ import { DamagedIndexError, type Index } from "../store/database.ts";
 import { saveListing } from "../store/listings.ts";
 import { removeOldIndexes } from "../store/location.ts";
 import { addBloomFilters, SEGMENT_SIZE } from "../store/segments.ts";
-import { removeSource, removeUnfinished } from "../store/sources.ts";
+import { listParts, removeSource, removeUnfinished } from "../store/sources.ts";
 import type { ForgottenSession } from "../vault/forgotten.ts";
 import type { IndexJob } from "./indexer.ts";
 import { forgetLateSubagents } from "./late-subagents.ts";
 import { adoptMovedSessions, scheduleRetries } from "./moved-sessions.ts";
-import { describeParts } from "./parts.ts";
 import { hasNoWork, type PlanOptions, planRefresh, type RefreshPlan } from "./plan.ts";
 import { isOutdated, listLogs, updatePromptsOnly } from "./prompt-logs.ts";
 import { findIndexWork, listScanProblems, loadForgotten, type RootScan, scanRoots } from "./scan.ts";
@@ -57,10 +56,7 @@ export async function refreshIndex(
 /** The writing half of a refresh. */
 export function applyRefreshPlan(index: Index, plan: RefreshPlan, options: RefreshOptions): Promise<RefreshResult> {
   const { onProgress } = options;
-  const onWait = () => {
-    const total = plan.work.jobs.length;
-    onProgress?.({ done: 0, total, reachedBack: null, waiting: true });
-  };
+  const onWait = () => onProgress?.({ done: 0, total: plan.work.jobs.length, reachedBack: null, waiting: true });
   const planAgain = (late: readonly ForgottenSession[] = [], full = options.full) => {
     // A folder that is gone may have just lost sessions to another.
     const former = plan.unchanged.filter(({ root }) => root.successor !== undefined);
@@ -89,22 +85,19 @@ export function applyRefreshPlan(index: Index, plan: RefreshPlan, options: Refre
         for (const source of work.gone) removeSource(index, source);
       });
     const run = (queue: readonly IndexJob[]) => {
+      const total = queue.length;
       const report = (done: number) =>
-        onProgress?.({
-          done,
-          total: queue.length,
-          reachedBack: queue[done - 1]?.source.modifiedAt ?? null,
-          waiting: false,
-        });
+        onProgress?.({ done, total, reachedBack: queue[done - 1]?.source.modifiedAt ?? null, waiting: false });
       report(0);
       return runJobs(index, queue, report);
     };
-    const parts = describeParts(index, allRoots);
+    const describeParts = () => JSON.stringify(allRoots.map((root) => listParts(index, root)));
+    const parts = describeParts();
     prepare();
     const failures = await run(work.jobs);
     let [read, removed] = [work.jobs.length, work.gone.length];
     // Reading found subagents inside their parents' files, which are sources from now on.
-    if (describeParts(index, allRoots) !== parts) {
+    if (describeParts() !== parts) {
       const failed = new Set(failures.map(({ path }) => path));
       ({ scans, work } = planAgain(barred, false));
       const jobs = work.jobs.filter(({ source }) => !failed.has(source.path));
@@ -124,13 +117,8 @@ export function applyRefreshPlan(index: Index, plan: RefreshPlan, options: Refre
       removeOldScratch(index.path);
       removeOldIndexes(index.path, Date.now());
     }
-    return {
-      scans,
-      unchanged: plan.unchanged.filter(({ root }) => !scans.some((scan) => scan.root === root)),
-      read,
-      removed,
-      failures: [...scans.flatMap(listScanProblems), ...failures],
-    };
+    const unchanged = plan.unchanged.filter(({ root }) => !scans.some((scan) => scan.root === root));
+    return { scans, unchanged, read, removed, failures: [...scans.flatMap(listScanProblems), ...failures] };
   };
   return index.inMemory ? write() : withLock(index.path, write, onWait);
 }

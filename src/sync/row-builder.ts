@@ -9,14 +9,8 @@ import type { Link } from "../model/link.ts";
 import type { SessionFacts } from "../model/session.ts";
 import { type ChunkBuilder, getTextKind } from "../store/chunk.ts";
 import { SourceRows } from "../store/writes.ts";
-import {
-  countEntry,
-  markInherited,
-  markRewound,
-  mergeFacts,
-  type OpenCall,
-  type SessionAccumulator,
-} from "./session-accumulator.ts";
+import { rewindTo } from "./pending-state.ts";
+import { countEntry, mergeFacts, type OpenCall, type SessionAccumulator } from "./session-accumulator.ts";
 
 const MAX_FOLDERS = 100;
 /** Rows of a large source are written in parts of this size, so that memory does not grow with the file. */
@@ -38,7 +32,7 @@ export class RowBuilder implements Recorder {
   endsUnfinished = false;
   readonly #options: RowBuilderOptions;
   readonly #open: Map<string, OpenCall>;
-  readonly #touchedLanes = new Set<number>();
+  readonly #touchedKinds = new Set<number>();
   #rows = new SourceRows();
 
   constructor(options: RowBuilderOptions) {
@@ -60,7 +54,9 @@ export class RowBuilder implements Recorder {
     const answered = event.type === "result" ? this.#open.get(event.callId) : undefined;
     const entry = event.type === "result" ? classifyResult(event, answered?.probe) : event;
     this.#addRow(entry, answered);
-    this.#addLinks(entry, answered);
+    const publishes = answered?.publishes;
+    const links = entry.type === "result" && publishes ? findPublished(entry.text, publishes) : findLinks(entry);
+    for (const link of links) this.link(link);
     this.#addText(entry);
     // A background command ends at any time, which says nothing about the turn.
     if (answered?.interim === undefined) countEntry(this.accumulator, entry);
@@ -87,12 +83,6 @@ export class RowBuilder implements Recorder {
     else this.#rows.usage.push([this.accumulator.usages++, this.next, usage]);
   }
 
-  #addLinks(entry: Entry, answered: OpenCall | undefined): void {
-    const publishes = answered?.publishes;
-    const links = entry.type === "result" && publishes ? findPublished(entry.text, publishes) : findLinks(entry);
-    for (const link of links) this.link(link);
-  }
-
   link(link: Link): void {
     this.#rows.links.push([this.next, link]);
   }
@@ -106,7 +96,7 @@ export class RowBuilder implements Recorder {
     if (entry.type === "call") {
       this.#open.set(entry.id, { entry: call, probe: detectProbe(entry.command), publishes: detectPublishing(entry) });
       const { at, name, action, command = null, folder = null } = entry;
-      rows.calls.set(call, { at, name, action, command, folder });
+      rows.calls.set(call, [at, name, action, command, folder]);
       rows.bytes += 200 + (entry.command?.length ?? 0);
       for (const path of entry.files ?? []) rows.files.push([call, path]);
     } else {
@@ -127,8 +117,8 @@ export class RowBuilder implements Recorder {
     const textKind = getTextKind(entry);
     const builder = this.#options.builders[textKind];
     if (!builder) return;
-    if (!this.#touchedLanes.has(textKind)) {
-      this.#touchedLanes.add(textKind);
+    if (!this.#touchedKinds.has(textKind)) {
+      this.#touchedKinds.add(textKind);
       const replaced = this.#options.reopen?.(textKind, builder);
       if (replaced !== undefined) this.#rows.replacedChunks.push(replaced);
     }
@@ -155,12 +145,23 @@ export class RowBuilder implements Recorder {
     if (folders.length < MAX_FOLDERS && !folders.includes(path)) folders.push(path);
   }
 
+  /** A fork's activity starts with its own first entry. */
   inherit(): void {
-    markInherited(this.accumulator);
+    const { accumulator } = this;
+    accumulator.markedEntries = accumulator.entries;
+    accumulator.markedUsage = accumulator.usages;
+    accumulator.firstAt = null;
+    accumulator.activity = [];
   }
 
+  /** The way an abandoned turn ended says nothing about the session. */
   rewind(from: number): void {
-    if (from < this.next) markRewound(this.accumulator, from);
+    if (from >= this.next) return;
+    const { accumulator } = this;
+    accumulator.rewound.push([from, accumulator.entries]);
+    accumulator.ending = "finished";
+    accumulator.facts = { ...accumulator.facts, midTurn: undefined };
+    rewindTo(accumulator.pending, from);
   }
 
   needs(path: string): void {

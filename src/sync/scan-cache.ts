@@ -5,6 +5,7 @@
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { getAgent, type Root } from "../agents/roots.ts";
 import { isSnapshotCurrent, type SavedStatSnapshot } from "../agents/shared/stat-snapshot.ts";
+import { attempt } from "../model/attempt.ts";
 import { hashText } from "../model/hash.ts";
 import { runToCompletion } from "../model/resumable.ts";
 import { writeAtomically } from "../runtime/atomic-write.ts";
@@ -31,24 +32,20 @@ function hashScanInputs(index: Index, { host, ...root }: Root, forgotten: readon
   return hashText(JSON.stringify([root, asksForHost && host, forgotten, listParts(index, root)]));
 }
 
-/** A line of JSON, the stamps, and the paths. Null for a file that is missing or damaged. */
-function readScanCache(path: string): Readonly<{ head: CacheHeader; snapshots: SavedStatSnapshot }> | null {
-  try {
-    const bytes = verifyChecksum(readFileSync(path));
-    const start = bytes.indexOf("\n") + 1;
-    const head: CacheHeader = JSON.parse(bytes.toString("utf8", 0, start));
-    const end = start + head.paths * Int32Array.BYTES_PER_ELEMENT;
-    const stamps = new Int32Array(new Uint8Array(bytes.subarray(start, end)).buffer);
-    return { head, snapshots: { stamps, paths: bytes.toString("utf8", end) } };
-  } catch {
-    return null;
-  }
+/** A line of JSON, the stamps, and the paths. Throws if the file is missing or damaged. */
+function readScanCache(path: string): Readonly<{ head: CacheHeader; snapshots: SavedStatSnapshot }> {
+  const bytes = verifyChecksum(readFileSync(path));
+  const start = bytes.indexOf("\n") + 1;
+  const head: CacheHeader = JSON.parse(bytes.toString("utf8", 0, start));
+  const end = start + head.paths * Int32Array.BYTES_PER_ELEMENT;
+  const stamps = new Int32Array(new Uint8Array(bytes.subarray(start, end)).buffer);
+  return { head, snapshots: { stamps, paths: bytes.toString("utf8", end) } };
 }
 
 /** Null unless the root's scan cache shows that the index is current for it. */
 export function checkScanCache(index: Index, root: Root, forgotten: readonly ForgottenSession[]): UnchangedRoot | null {
   const path = locateScanCache(index, root);
-  const saved = existsSync(path) && readScanCache(path);
+  const saved = existsSync(path) && attempt(() => readScanCache(path));
   if (!saved) return null;
   const { terms, sourceChecksum, backedUp } = saved.head;
   if (terms !== hashScanInputs(index, root, forgotten) || !matchesSourceSet(index, root, sourceChecksum)) return null;
@@ -63,19 +60,12 @@ export function saveScanCache(index: Index, scan: RootScan, forgotten: readonly 
   const path = locateScanCache(index, root);
   try {
     if (!disk.snapshot.isReliable(seenAt, statSync(index.path).dev)) return;
-    const head: CacheHeader = {
-      terms: hashScanInputs(index, root, forgotten),
-      paths: disk.snapshot.count,
-      backedUp,
-      sourceChecksum,
-    };
-    if (JSON.stringify(head) === JSON.stringify(readScanCache(path)?.head)) return;
+    const terms = hashScanInputs(index, root, forgotten);
+    const head: CacheHeader = { terms, paths: disk.snapshot.count, backedUp, sourceChecksum };
+    if (JSON.stringify(head) === JSON.stringify(attempt(() => readScanCache(path).head))) return;
     const { paths, stamps } = disk.snapshot.saved;
-    const parts = [
-      Buffer.from(`${JSON.stringify(head)}\n`),
-      Buffer.from(Int32Array.from(stamps).buffer),
-      Buffer.from(paths),
-    ];
+    const line = Buffer.from(`${JSON.stringify(head)}\n`);
+    const parts = [line, Buffer.from(Int32Array.from(stamps).buffer), Buffer.from(paths)];
     writeAtomically(path, addChecksum(Buffer.concat(parts)), { durable: false, locked: false });
   } catch {
     // Without it, the next check is only slower.

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { Source } from "../agents/agent.ts";
 import { listRootLocations, listRootSources } from "../agents/root-sources.ts";
 import type { Root } from "../agents/roots.ts";
+import { joinSessionPath } from "../agents/shared/source-paths.ts";
 import { isReadable, TrackedFs } from "../agents/shared/tracked-fs.ts";
 import { pluralize } from "../model/amounts.ts";
 import { isWithin } from "../model/paths.ts";
@@ -13,6 +14,7 @@ import {
   checksumSourceSet,
   type FileDependencies,
   listFileDependencies,
+  listParts,
   matchesSourceSet,
   readKnownSources,
   type SourceSetChecksum,
@@ -20,7 +22,6 @@ import {
 import { type ForgottenSession, readForgottenSessions } from "../vault/forgotten.ts";
 import { hasBackup } from "../vault/paths.ts";
 import type { IndexJob } from "./indexer.ts";
-import { addParts } from "./parts.ts";
 import { countBackups, isVaultOnly, listVaultOnlySources } from "./vault-sources.ts";
 
 /** The sources of one root, on disk and in the vault. `backedUp` counts those on disk that have a backup. */
@@ -46,6 +47,23 @@ function createNotForgottenTest(forgotten: readonly ForgottenSession[]): (source
   return ({ key }) => !keys.has(key) && !ids.has(/^[^/:]+(?=[/:])/.exec(key)?.[0]);
 }
 
+/** Adds subagents stored in their parent's file. They are known only once the parent has been read. */
+function addParts(index: Index, root: Root, sources: readonly Source[]): readonly Source[] {
+  const ids = new Map(listParts(index, root));
+  if (ids.size === 0) return sources;
+  const parts = sources.flatMap(({ key, path, fingerprint, modifiedAt }) =>
+    // The bytes are counted with the parent.
+    (ids.get(key) ?? []).map((id) => ({
+      key: `${key}/${id}`,
+      path: joinSessionPath(path, id),
+      fingerprint,
+      modifiedAt,
+      size: 0,
+    })),
+  );
+  return [...sources, ...parts];
+}
+
 export const loadForgotten = ([root]: readonly Root[]) => (root ? readForgottenSessions(root.vault) : []);
 
 export function scanRoots(index: Index, roots: readonly Root[], forgotten = loadForgotten(roots)): RootScan[] {
@@ -55,9 +73,8 @@ export function scanRoots(index: Index, roots: readonly Root[], forgotten = load
     const live = listOrRecordFailure(root.path, disk, () => addParts(index, root, listRootSources(root, disk)));
     const { backedUp, missing } = countBackups(root, live, disk);
     const barred = forgotten.filter((each) => each.agent === root.agent && each.root === root.path);
-    const sources = [...live, ...listVaultOnlySources(index, root, missing, live, disk)].filter(
-      createNotForgottenTest(barred),
-    );
+    const all = [...live, ...listVaultOnlySources(index, root, missing, live, disk)];
+    const sources = all.filter(createNotForgottenTest(barred));
     disk.evictMatching(barred.flatMap(({ id, paths }) => [id, ...paths]));
     return { root, sources, sourceChecksum: checksumSourceSet(sources), disk, backedUp, seenAt };
   });

@@ -9,14 +9,7 @@ import type { SessionFacts } from "../model/session.ts";
 import type { Ending } from "../model/session-fields.ts";
 import { QUARTER_HOUR } from "../store/calls.ts";
 import type { SessionRow } from "../store/writes.ts";
-import {
-  countStepsLeft,
-  createPendingState,
-  findAwaited,
-  type PendingState,
-  rewindTo,
-  trackEntry,
-} from "./pending-state.ts";
+import { countStepsLeft, createPendingState, findAwaited, type PendingState, trackEntry } from "./pending-state.ts";
 
 /** `interim` is the entry of a result which said that the command goes on in the background. */
 export type OpenCall = Readonly<{ entry: number; probe?: ProbeCertainty; publishes?: Publishing; interim?: number }>;
@@ -42,7 +35,7 @@ export type SessionAccumulator = {
   lastAt: number | null;
   activity: number[];
   ending: Ending;
-  looseEnds: PendingState;
+  pending: PendingState;
   skipped: number;
   records: RecordCounts;
 };
@@ -66,7 +59,7 @@ export function createAccumulator(): SessionAccumulator {
     lastAt: null,
     activity: [],
     ending: "finished",
-    looseEnds: createPendingState(),
+    pending: createPendingState(),
     skipped: 0,
     records: createRecordCounts(),
   };
@@ -81,7 +74,7 @@ export function mergeFacts(known: SessionFacts, facts: SessionFacts): SessionFac
 }
 
 export function countEntry(accumulator: SessionAccumulator, entry: Entry): void {
-  trackEntry(accumulator.looseEnds, entry, accumulator.entries);
+  trackEntry(accumulator.pending, entry, accumulator.entries);
   addTitleCandidates(accumulator.titles, entry);
   accumulator.entries += 1;
   if (entry.type === "notice") {
@@ -98,22 +91,6 @@ export function countEntry(accumulator: SessionAccumulator, entry: Entry): void 
   accumulator.lastAt = Math.max(accumulator.lastAt ?? 0, entry.at);
   const quarter = Math.floor(entry.at / QUARTER_HOUR);
   if (accumulator.activity.at(-1) !== quarter) accumulator.activity.push(quarter);
-}
-
-/** A fork's activity starts with its own first entry. */
-export function markInherited(accumulator: SessionAccumulator): void {
-  accumulator.markedEntries = accumulator.entries;
-  accumulator.markedUsage = accumulator.usages;
-  accumulator.firstAt = null;
-  accumulator.activity = [];
-}
-
-/** The way an abandoned turn ended says nothing about the session. */
-export function markRewound(accumulator: SessionAccumulator, from: number): void {
-  accumulator.rewound.push([from, accumulator.entries]);
-  accumulator.ending = "finished";
-  accumulator.facts = { ...accumulator.facts, midTurn: undefined };
-  rewindTo(accumulator.looseEnds, from);
 }
 
 /** A reply can come in the middle of a turn, and a turn can end without one. */
@@ -138,21 +115,16 @@ function estimateLastActivity({ activity, firstAt }: SessionAccumulator, source:
   return byEntries || (source.modifiedAt < now + DAY_MS ? Math.min(source.modifiedAt, now) : 0);
 }
 
-export function buildSessionRow(
-  accumulator: SessionAccumulator,
-  source: Source,
-  kept: boolean,
-  now = Date.now(),
-): SessionRow | null {
+export function buildSessionRow(accumulator: SessionAccumulator, source: Source, kept: boolean): SessionRow | null {
+  const now = Date.now();
   const facts = mergeFacts(accumulator.facts, source.facts ?? {});
   if (!facts.id || !accumulator.used) return null;
   const name = cleanGivenTitle(facts.title) ?? cleanGivenTitle(facts.summary);
   const begun = facts.createdAt ?? accumulator.firstAt;
   const last = facts.modifiedAt ?? accumulator.lastAt ?? accumulator.firstAt ?? source.modifiedAt;
   const recorded = Math.max(last, facts.createdAt ?? 0);
-  const modifiedAt = Math.round(
-    recorded > now + CLOCK_SKEW_MS ? estimateLastActivity(accumulator, source, now) : recorded,
-  );
+  const isFuture = recorded > now + CLOCK_SKEW_MS;
+  const modifiedAt = Math.round(isFuture ? estimateLastActivity(accumulator, source, now) : recorded);
   const ending = resolveEnding(accumulator.ending, facts);
   return {
     ...facts,
@@ -165,8 +137,8 @@ export function buildSessionRow(
     modifiedAt,
     resumable: facts.resumable ?? true,
     ending,
-    awaits: findAwaited(accumulator.looseEnds, ending),
-    stepsLeft: countStepsLeft(accumulator.looseEnds, ending),
+    awaits: findAwaited(accumulator.pending, ending),
+    stepsLeft: countStepsLeft(accumulator.pending, ending),
     size: source.size,
     kept,
     entryCount: accumulator.entries,

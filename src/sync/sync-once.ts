@@ -1,10 +1,12 @@
 /** One pass that brings the index and then the vault up to date. */
+
+import { writeFileSync } from "node:fs";
 import type { Root } from "../agents/roots.ts";
 import type { VaultSettings } from "../config/settings.ts";
 import type { Index } from "../store/database.ts";
 import { type BackupOptions, type BackupSummary, backUpSessions } from "./backup.ts";
 import { type RefreshOptions, type RefreshResult, refreshIndex } from "./refresh.ts";
-import { findVerifyDelay, refreshAndVerify, withVerifyRecord } from "./verify.ts";
+import { findVerifyDelay, locateVerifyRecord, refreshAndVerify } from "./verify.ts";
 
 export type SyncOptions = Readonly<{
   /** Checks huge files in full and looks at every copy. Otherwise that is done at the end, and only when it is due. */
@@ -31,6 +33,9 @@ export async function syncOnce(index: Index, roots: readonly Root[], options: Sy
   return { refreshed, backedUp };
 }
 
-export function verifyIndexAndVault(index: Index, roots: readonly Root[], settings: VaultSettings): Promise<void> {
-  return withVerifyRecord(index, () => syncOnce(index, roots, { thorough: true, backup: { settings } }));
+/** If the process is killed during the check, the next check is still due. */
+export async function verifyIndexAndVault(index: Index, roots: readonly Root[], settings: VaultSettings) {
+  writeFileSync(locateVerifyRecord(index), "unfinished", { mode: 0o600 });
+  await syncOnce(index, roots, { thorough: true, backup: { settings } });
+  writeFileSync(locateVerifyRecord(index), "");
 }

@@ -1,6 +1,7 @@
 /**
  * Finds tables, folders and files that look like history but that an agent's listing skipped. It opens files, so it
- * runs only for the doctor, for the browser's indexer and after an empty listing.
+ * runs only for the doctor, for the browser's indexer and after an empty listing. It ignores a file that cannot be
+ * opened, because the listing reports those that matter.
  */
 import { basename, dirname, sep } from "node:path";
 import type { KnownFormat } from "../agents/agent.ts";
@@ -10,6 +11,7 @@ import { readFirstBytes } from "../agents/shared/documents.ts";
 import { type FolderEntry, isDatabaseName, TrackedFs } from "../agents/shared/tracked-fs.ts";
 import { findUnknownTables } from "../agents/shared/unknown-tables.ts";
 import { pluralize } from "../model/amounts.ts";
+import { attempt } from "../model/attempt.ts";
 import { groupBy } from "../model/group-by.ts";
 import { isWithin } from "../model/paths.ts";
 import { type ReadProblem, UNKNOWN_FORMAT } from "../model/session.ts";
@@ -36,15 +38,6 @@ const SPEAKER = /"(role|type|kind|speaker|author|sender|from)"\s*:\s*"(user|huma
 
 const stripEndings = (name: string) => name.replace(/\..*/, "");
 const isId = (name: string) => name.length >= 8 && /\d/.test(name);
-
-/** A file that cannot be opened is ignored here, because the listing reports those that matter. */
-function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
 
 /** What is named after a listed or forgotten session is its side file, or a copy that another store has replaced. */
 function collectIds({ root, sources }: RootListing): Set<string> {

@@ -7,6 +7,7 @@ import type { Recorder, Source } from "../agents/agent.ts";
 import { readSource } from "../agents/read-source.ts";
 import { getAgent, type Root } from "../agents/roots.ts";
 import type { TrackedFs } from "../agents/shared/tracked-fs.ts";
+import { attempt } from "../model/attempt.ts";
 import { isWithin } from "../model/paths.ts";
 import type { Index } from "../store/database.ts";
 import { readKnownSources } from "../store/sources.ts";
@@ -27,20 +28,10 @@ function readVaultSource(manifest: string, stamp: string): Source {
   return { key, path: copy.path, fingerprint: KEPT + stamp, size: measureCopy(copy), modifiedAt: copy.modifiedAt };
 }
 
-function isAbsent(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) === undefined;
-  } catch {
-    return false;
-  }
-}
+const isAbsent = (path: string) => attempt(() => !lstatSync(path, { throwIfNoEntry: false }));
 
 /** Counts the `live` sessions of a root that have a backup, and names the backups that have no live session. */
-export function countBackups(
-  root: Root,
-  live: readonly Source[],
-  disk: TrackedFs,
-): { backedUp: number; missing: string[] } {
+export function countBackups(root: Root, live: readonly Source[], disk: TrackedFs) {
   const backupFolder = getBackupFolder(root);
   const changed = disk.getFolderChangeTime(backupFolder);
   const count = () => {
@@ -78,11 +69,7 @@ export function listVaultOnlySources(
 
 /** The folder that a session had when it was copied. The index file that named it may be gone since. */
 export function findBackedUpFolder(root: Root, key: string): string | undefined {
-  try {
-    return readManifest(getManifestPath(root, key)).copies.findLast(({ known }) => known.cwd)?.known.cwd;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => readManifest(getManifestPath(root, key)).copies.findLast(({ known }) => known.cwd)?.known.cwd);
 }
 
 /** Restores a backup to a scratch folder and runs the agent's reader on it. Returns the source as it was when backed up. */
@@ -90,26 +77,15 @@ export function readFromVault(root: Root, key: string, out: Recorder, indexPath:
   const manifest = getManifestPath(root, key);
   const copy = findCurrentCopy(manifest, readManifest(manifest).copies);
   const { path, modifiedAt, known, facts } = copy;
-  // A reader may take these facts from files that many sessions share, which are not backed up.
-  const source = {
-    key,
-    path,
-    fingerprint: "",
-    size: measureCopy(copy),
-    modifiedAt,
-    facts: { ...facts, id: known.id, parentId: known.parentId, cwd: known.cwd },
-  };
+  const source = { key, path, fingerprint: "", size: measureCopy(copy), modifiedAt, facts };
   withScratch(indexPath, (folder) => {
     const toScratchPath = (original: string) => toMirrorPath(folder, original);
     for (const file of copy.files) unpackFile(manifest, file, toScratchPath(file.path), { durable: false });
     out.facts(known);
-    if (copy.exported) replayEventLog(toScratchPath(path), out);
-    else
-      readSource(
-        getAgent(root),
-        { ...source, facts, path: toScratchPath(path), others: copy.others.map(toScratchPath) },
-        out,
-      );
+    const unpacked = { ...source, path: toScratchPath(path), others: copy.others.map(toScratchPath) };
+    if (copy.exported) replayEventLog(unpacked.path, out);
+    else readSource(getAgent(root), unpacked, out);
   });
-  return source;
+  // A reader may take these facts from files that many sessions share, which are not backed up.
+  return { ...source, facts: { ...facts, id: known.id, parentId: known.parentId, cwd: known.cwd } };
 }

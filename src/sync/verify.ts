@@ -1,7 +1,8 @@
 /** Finishes the check that an append to a huge file leaves out: that nothing in its middle was edited. */
-import { statSync, writeFileSync } from "node:fs";
+import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Root } from "../agents/roots.ts";
+import { attempt } from "../model/attempt.ts";
 import { withLock } from "../runtime/lock.ts";
 import type { Index } from "../store/database.ts";
 import { invalidateSource, listUnverified, markVerified, readProgress } from "../store/sources.ts";
@@ -12,21 +13,13 @@ import { type RefreshOptions, type RefreshResult, refreshIndex } from "./refresh
 const BYTES_PER_PAUSE_MS = 5000;
 const LONGEST_PAUSE_MS = 5 * 60_000;
 
-function isEdited(path: string, checkpoint: AppendCheckpoint): boolean {
-  try {
-    return !matchesChecksum(path, checkpoint);
-  } catch {
-    // Reading the source again reports why it cannot be read.
-    return true;
-  }
-}
-
 /** Returns true if the source must be read again. The file is read outside the lock, so that no command waits for it. */
 async function verifySource(index: Index, source: number, path: string): Promise<boolean> {
   const saved = readProgress(index, source);
   if (saved === undefined) return false;
   const { checkpoint }: { checkpoint: AppendCheckpoint } = JSON.parse(saved);
-  const edited = isEdited(path, checkpoint);
+  // If the file cannot be read, reading the source again reports why.
+  const edited = !attempt(() => matchesChecksum(path, checkpoint));
   const record = () =>
     index.write(() => {
       if (edited) invalidateSource(index, source);
@@ -52,31 +45,16 @@ export async function refreshAndVerify(
 }
 
 /** The file's modification time is that of the last check. The file is empty once the vault has been checked too. */
-const locateRecord = (index: Index) => join(dirname(index.path), "verified");
-
-function measureFile(path: string): number {
-  try {
-    return statSync(path).size;
-  } catch {
-    // The check itself finds out that the file is gone or cannot be read.
-    return 0;
-  }
-}
+export const locateVerifyRecord = (index: Index) => join(dirname(index.path), "verified");
 
 /** How many milliseconds remain until the next check in the background, or `undefined` if none is needed. */
 export function findVerifyDelay(index: Index, roots: readonly Root[]): number | undefined {
   if (index.inMemory) return undefined;
   const paths = roots.flatMap((root) => listUnverified(index, root)).map(([, path]) => path);
-  const last = statSync(locateRecord(index), { throwIfNoEntry: false });
+  const last = statSync(locateVerifyRecord(index), { throwIfNoEntry: false });
   if (paths.length === 0 && !last?.size) return undefined;
-  const bytes = paths.reduce((sum, path) => sum + measureFile(path), 0);
+  // The check itself finds out that a file is gone or cannot be read.
+  const bytes = paths.reduce((sum, path) => sum + (attempt(() => statSync(path).size) ?? 0), 0);
   const pause = Math.min(LONGEST_PAUSE_MS, bytes / BYTES_PER_PAUSE_MS);
   return last ? Math.max(0, pause - Math.abs(Date.now() - last.mtimeMs)) : 0;
-}
-
-/** Records a check of the index and the vault. If the process is killed during `check`, the next check is still due. */
-export async function withVerifyRecord(index: Index, check: () => Promise<unknown>): Promise<void> {
-  writeFileSync(locateRecord(index), "unfinished", { mode: 0o600 });
-  await check();
-  writeFileSync(locateRecord(index), "");
 }

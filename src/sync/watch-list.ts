@@ -24,9 +24,7 @@ function chooseFiles(disks: readonly TrackedFs[], live: LiveSessions): string[] 
 }
 
 export function createWatchList(roots: readonly Root[], disks: readonly TrackedFs[], live: LiveSessions): WatchList {
-  const folders = new Set([
-    ...roots.map((root) => root.path).filter(existsSync),
-    ...disks.flatMap((disk) => disk.folders),
-  ]);
+  const tops = roots.map((root) => root.path).filter(existsSync);
+  const folders = new Set([...tops, ...disks.flatMap((disk) => disk.folders)]);
   return { folders: [...folders], files: chooseFiles(disks, live) };
 }

@@ -10,6 +10,7 @@ import { abandonQueue, countDoneJobs, createJobQueue, type JobQueue, processQueu
 export type IndexThreadTask = Readonly<{ indexPath: string; queue: JobQueue }>;
 export type IndexThreadResult =
   Readonly<{ failures: ReadProblem[] }> | Readonly<{ error: string; code: string | undefined }>;
+type OnCommit = (done: number) => void;
 
 /** Below this, the work is done before a thread has started. */
 const WORTH_A_THREAD_BYTES = 16 * 1024 * 1024;
@@ -28,11 +29,7 @@ async function runThread(task: IndexThreadTask): Promise<ReadProblem[]> {
   return answer.failures;
 }
 
-async function runOnThisThread(
-  queue: JobQueue,
-  index: Index,
-  onCommit: (done: number) => void,
-): Promise<ReadProblem[]> {
+async function runOnThisThread(queue: JobQueue, index: Index, onCommit: OnCommit): Promise<ReadProblem[]> {
   for (const work = processQueue(queue, index); ; await turn()) {
     const step = work.next();
     if (step.done) return step.value;
@@ -41,11 +38,7 @@ async function runOnThisThread(
 }
 
 /** Runs the jobs on this thread and, if there are many, on others too. Returns the sources that could not be read. */
-export async function runJobs(
-  index: Index,
-  jobs: readonly IndexJob[],
-  onCommit: (done: number) => void,
-): Promise<ReadProblem[]> {
+export async function runJobs(index: Index, jobs: readonly IndexJob[], onCommit: OnCommit): Promise<ReadProblem[]> {
   const queue = createJobQueue(jobs);
   const bytes = jobs.reduce((sum, job) => sum + BYTES_PER_FILE + (job.appendTo === null ? job.source.size : 0), 0);
   const threads =

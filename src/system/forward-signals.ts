@@ -1,15 +1,12 @@
 import type { ChildProcess } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { attempt } from "../model/attempt.ts";
 
 type Child = Pick<ChildProcess, "pid"> & { kill(signal: NodeJS.Signals): boolean };
 
 /** Only Linux reports this without starting another program. */
 function isStopped(child: Child): boolean {
-  try {
-    return /\) T [^)]*$/.test(readFileSync(`/proc/${child.pid}/stat`, "utf8"));
-  } catch {
-    return false;
-  }
+  return /\) T [^)]*$/.test(attempt(() => readFileSync(`/proc/${child.pid}/stat`, "utf8")) ?? "");
 }
 
 /**

@@ -32,25 +32,15 @@ export function parseRevisions(log: string): Revision[] {
       const [head = "", name = ""] = record.split("\0");
       const [hash = "", parents = "", author = "", authored, committed, subject = "", ...rest] = head.split("\n");
       const times = { authoredAt: Number(authored) * 1000, committedAt: Number(committed) * 1000 };
-      return {
-        commit: {
-          hash,
-          parent: parents.split(" ")[0] || null,
-          author,
-          ...times,
-          subject,
-          trailers: rest.filter(Boolean),
-        },
-        path: name.slice(1),
-      };
+      const parent = parents.split(" ")[0] || null;
+      const commit = { hash, parent, author, ...times, subject, trailers: rest.filter(Boolean) };
+      return { commit, path: name.slice(1) };
     });
 }
 
 export function parseChangedFiles(statuses: string): GitChangedFile[] {
-  return Array.from(statuses.matchAll(/(?:R\d+\0([^\0]+)|[A-Z]\d*)\0([^\0]+)\0/g), ([, oldPath, path = ""]) => ({
-    path,
-    oldPath: oldPath ?? path,
-  }));
+  const matches = statuses.matchAll(/(?:R\d+\0([^\0]+)|[A-Z]\d*)\0([^\0]+)\0/g);
+  return Array.from(matches, ([, oldPath, path = ""]) => ({ path, oldPath: oldPath ?? path }));
 }
 
 export function unquoteName(name: string): string {

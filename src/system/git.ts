@@ -127,9 +127,8 @@ export class Repository {
 
   /** The newest commits up to `from` that changed a file, under any of its names. */
   async listRevisions(from: string, path: string, most: number): Promise<Revision[]> {
-    return parseRevisions(
-      (await this.#readFetched(...LOG, `-${most}`, "--follow", "--name-only", from, "--", path)) ?? "",
-    );
+    const log = await this.#readFetched(...LOG, `-${most}`, "--follow", "--name-only", from, "--", path);
+    return parseRevisions(log ?? "");
   }
 
   /** The newest merges in which a file differs from every parent. `--follow` skips these. */

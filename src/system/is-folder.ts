@@ -1,9 +1,4 @@
 import { statSync } from "node:fs";
+import { attempt } from "../model/attempt.ts";
 
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
+export const isFolder = (path: string) => attempt(() => statSync(path).isDirectory()) ?? false;

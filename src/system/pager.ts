@@ -17,24 +17,15 @@ export type PagerOptions = Readonly<{
 /** The user's own pager setting is a shell command, as it is for git and man. The text never becomes part of it. */
 const SHELL_SYNTAX = /[|&;<>$`]|^\s*(?:\w+=|~)/;
 
-/** `-+F` cancels a "quit if one screen" in the user's own options. */
-function getLessOptions(own: string | undefined, quitIfShort: boolean): string {
-  if (quitIfShort) return own ?? "FRX";
-  return `${own ?? "R"} -+F`;
-}
-
 /** The pager that `pageText` would start. Undefined if it is turned off or missing. */
 export function findPager(host: Host, { quitIfShort = false }: PagerOptions = {}): Launch | undefined {
   const command = host.env.AH_PAGER ?? (host.env.PAGER || "less");
   const needsShell = host.platform !== "win32" && SHELL_SYNTAX.test(command);
   const [program, ...args] = needsShell ? ["/bin/sh", "-c", command] : splitArguments(command);
   if (program === undefined || findProgram(program, host) === undefined) return undefined;
-  return {
-    program,
-    args,
-    cwd: null,
-    env: { LESS: getLessOptions(host.env.LESS, quitIfShort), LV: host.env.LV ?? "-c" },
-  };
+  // `-+F` cancels a "quit if one screen" in the user's own options.
+  const less = quitIfShort ? (host.env.LESS ?? "FRX") : `${host.env.LESS ?? "R"} -+F`;
+  return { program, args, cwd: null, env: { LESS: less, LV: host.env.LV ?? "-c" } };
 }
 
 const NOT_FOUND = 127;

@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Host } from "../config/host.ts";
 import { pluralize } from "../model/amounts.ts";
+import { attempt } from "../model/attempt.ts";
 import { sanitizeLine, shorten } from "../model/safe-text.ts";
 import { describeError, UserError } from "../model/user-error.ts";
 import type { Launch } from "./launch.ts";
@@ -14,25 +15,16 @@ const EXIT_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export type ProgramRequest = Readonly<{ input: string; seconds: number }>;
 
-async function readOutput(
-  launch: Launch,
-  { input, seconds }: ProgramRequest,
-  host: Host,
-  ended: AbortSignal,
-): Promise<string> {
+async function readOutput(launch: Launch, request: ProgramRequest, host: Host, ended: AbortSignal): Promise<string> {
+  const { input, seconds } = request;
   const start = await prepareLaunch(launch, host);
   ended.throwIfAborted();
   // The child gets its own process group, so that its descendants are killed too and cannot hold its output open.
   const detached = host.platform !== "win32";
   const child = start({ input, detached, maxBuffer: MAX_OUTPUT_BYTES });
-  const kill = () => {
-    try {
-      if (detached && child.pid !== undefined) process.kill(-child.pid, "SIGKILL");
-      else child.kill("SIGKILL");
-    } catch {
-      // It has ended already.
-    }
-  };
+  // It may have ended already.
+  const kill = () =>
+    attempt(() => (detached && child.pid ? process.kill(-child.pid, "SIGKILL") : child.kill("SIGKILL")));
   let stopped = false;
   const stop = () => {
     stopped = true;

@@ -2,19 +2,14 @@ import { execFileSync } from "node:child_process";
 import { constants, fstatSync, openSync, statSync } from "node:fs";
 import { isatty } from "node:tty";
 import type { Host } from "../config/host.ts";
+import { attempt } from "../model/attempt.ts";
 
 type Side = "input" | "output";
 
 const CONSOLE = { input: "\\\\.\\CONIN$", output: "\\\\.\\CONOUT$" };
 const TERMINAL_ALIAS = "/dev/tty";
 
-function tryOpen(path: string): number | undefined {
-  try {
-    return openSync(path, constants.O_RDWR | constants.O_NOCTTY);
-  } catch {
-    return undefined;
-  }
-}
+const tryOpen = (path: string) => attempt(() => openSync(path, constants.O_RDWR | constants.O_NOCTTY));
 
 /** Opens the terminal itself, even if the standard streams are redirected. Returns undefined without a terminal. */
 export function openTerminalDevice(side: Side, host: Host): number | undefined {
@@ -23,15 +18,10 @@ export function openTerminalDevice(side: Side, host: Host): number | undefined {
 
 /** Returns the path of the controlling terminal, such as `/dev/ttys003`. Without one, `ps` prints question marks. */
 function findTerminalPath(): string | undefined {
-  try {
-    const name = execFileSync("/bin/ps", ["-o", "tty=", "-p", String(process.pid)], {
-      encoding: "utf8",
-      stdio: ["ignore", "pipe", "ignore"],
-    }).trim();
-    return /^\w[\w/]*$/.test(name) ? `/dev/${name}` : undefined;
-  } catch {
-    return undefined;
-  }
+  const args = ["-o", "tty=", "-p", String(process.pid)];
+  const output = attempt(() => execFileSync("/bin/ps", args, { stdio: ["ignore", "pipe", "ignore"] }));
+  const name = output?.toString().trim() ?? "";
+  return /^\w[\w/]*$/.test(name) ? `/dev/${name}` : undefined;
 }
 
 function isTerminalAlias(fd: number): boolean {

@@ -125,9 +125,8 @@ function continuesText(fullness: ContentExtent, { promptDigests, startsWith, has
 /** Whether a new copy has all the text of an earlier one. */
 function containsEarlierText(old: BackupCopy, copy: BackupCopy, original: BackupInput): boolean {
   if (!old.fullness || !copy.fullness) return false;
-  return (
-    continuesText(old.fullness, original) && old.fullness.entries <= copy.fullness.entries && !hasMoreBytes(old, copy)
-  );
+  const isNoLonger = old.fullness.entries <= copy.fullness.entries && !hasMoreBytes(old, copy);
+  return isNoLonger && continuesText(old.fullness, original);
 }
 
 /** Points an earlier copy at the packs that replace broken ones, which it shared with the newest or used as bases. */
@@ -139,10 +138,8 @@ function repairCopy(copy: BackupCopy, broken: readonly BackupFile[], copied: rea
     const fresh = copied.find(({ path, pack }) => (lost ? path === lost.path : file.bases && pack === plain.pack));
     if (!fresh) return file;
     if (!file.bases) return fresh.size === file.size && fresh.digest === file.digest ? fresh : file;
-    return {
-      ...file,
-      bases: [...file.bases.slice(0, -1), { pack: fresh.pack, packed: fresh.packed, size: fresh.size }],
-    };
+    const { pack, packed, size } = fresh;
+    return { ...file, bases: [...file.bases.slice(0, -1), { pack, packed, size }] };
   };
   return { ...copy, files: copy.files.map(repairFile) };
 }
@@ -174,11 +171,7 @@ export function backUpSession(
   const earlier = tryReadManifest(manifest);
   const last = earlier?.copies.at(-1);
   const earlierPacks = new Set(listPacks(earlier?.copies ?? []));
-  if (Array.isArray(earlier?.dropped))
-    removePacks(
-      manifest,
-      earlier.dropped.filter((old) => !earlierPacks.has(old)),
-    );
+  if (Array.isArray(earlier?.dropped)) removePacks(manifest, earlier.dropped, earlier.copies);
   const files = listExistingFiles(original);
   if (files[0]?.path !== original.files[0]?.[0]) return "changed";
   const isBroken = (kept: BackupFile) => !hasPack(manifest, kept) || (verify && !isIntact(manifest, kept));
@@ -239,27 +232,13 @@ export function backUpSession(
   const steady =
     whole &&
     [...files, ...listExistingFiles(original)].every(({ from, stats }) => stats.ctimeMs <= original.seenAt(from));
-  const counted = {
-    entries,
-    prompts: promptDigests.length,
-    digest: promptDigests.at(-1) ?? 0,
-    settled: original.settled,
-    lastReply: original.lastReply,
-  };
+  const { settled, lastReply } = original;
+  const counted = { entries, prompts: promptDigests.length, digest: promptDigests.at(-1) ?? 0, settled, lastReply };
   // If each message is a file, turns can disappear without any file being rewritten.
   if (last?.others.some((other) => !others.includes(other))) appended = false;
   const fullness = steady ? counted : appended ? (last?.fullness ?? null) : null;
-  const copy = {
-    keptAt: now,
-    path,
-    others,
-    exported,
-    modifiedAt,
-    known,
-    facts,
-    fullness,
-    files: [...copied, ...(exported || original.listsAllFiles ? [] : cleared)],
-  };
+  const stored = [...copied, ...(exported || original.listsAllFiles ? [] : cleared)];
+  const copy = { keptAt: now, path, others, exported, modifiedAt, known, facts, fullness, files: stored };
 
   const previous = earlier?.copies.slice(0, appended ? -1 : undefined) ?? [];
   // The text of a copy that was made while its source changed is not known, so only its bytes can be compared.
@@ -271,17 +250,13 @@ export function backUpSession(
   );
   const older = previous.filter((old) => !isRedundant(old)).map((old) => repairCopy(old, remade, copied));
   const fingerprint = steady ? original.fingerprint : null;
-  const used = new Set(listPacks([...older, copy]));
+  const copies = [...older, copy];
+  const used = new Set(listPacks(copies));
   const dropped = [...earlierPacks].filter((old) => !used.has(old));
-  writeAtomically(
-    manifest,
-    JSON.stringify({ agent: root.agent, root: root.path, key, fingerprint, copies: [...older, copy], dropped }),
-    {
-      durable: earlier !== undefined,
-    },
-  );
+  const text = JSON.stringify({ agent: root.agent, root: root.path, key, fingerprint, copies, dropped });
+  writeAtomically(manifest, text, { durable: earlier !== undefined });
   removePacks(manifest, dropped);
-  if (share && findUnshared([...older, copy])) shareVersions(root.vault, manifest, readManifest(manifest));
+  if (share && findUnshared(copies)) shareVersions(root.vault, manifest, readManifest(manifest));
   return steady ? "kept" : whole || performance.now() < deadline ? "changed" : "begun";
 }
 
@@ -290,12 +265,9 @@ export function dropFiles(root: VaultRoot, paths: readonly string[]): void {
   for (const name of listBackupNames(getBackupFolder(root))) {
     const path = join(getBackupFolder(root), `${name}.json`);
     const manifest = tryReadManifest(path);
-    const unwanted = manifest?.copies.flatMap(({ files }) => files.filter((file) => paths.includes(file.path))) ?? [];
-    if (!manifest || unwanted.length === 0) continue;
-    const copies = manifest.copies.map((copy) => ({
-      ...copy,
-      files: copy.files.filter((file) => !unwanted.includes(file)),
-    }));
+    const isWanted = (file: BackupFile) => !paths.includes(file.path);
+    if (!manifest || manifest.copies.every(({ files }) => files.every(isWanted))) continue;
+    const copies = manifest.copies.map((copy) => ({ ...copy, files: copy.files.filter(isWanted) }));
     replaceCopies(path, manifest, copies);
   }
 }

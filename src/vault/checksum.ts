@@ -1,5 +1,6 @@
-import { closeSync, fstatSync, openSync, readSync, type Stats } from "node:fs";
+import { fstatSync, readSync, type Stats } from "node:fs";
 import { crc32 } from "node:zlib";
+import { withOpenFile } from "../runtime/open-file.ts";
 
 /** For a file longer than twice this, the checksum covers only the two ends, so its cost is bounded. */
 export const END_BYTES = 2 * 1024 * 1024;
@@ -24,18 +25,12 @@ function checksumRange(file: number, from: number, to: number, seed = 0): number
 
 /** The CRC-32 of a part of a file. With the checksum of the bytes before it as `seed`, it is that of all up to `to`. */
 export function checksumFile(path: string, from: number, to: number, seed = 0): number {
-  const file = openSync(path, "r");
-  try {
-    return checksumRange(file, from, to, seed);
-  } finally {
-    closeSync(file);
-  }
+  return withOpenFile(path, "r", (file) => checksumRange(file, from, to, seed));
 }
 
 /** A checksum of a file, or of its first `upTo` bytes, that distinguishes a later append from a rewrite. */
 export function sampleChecksum(path: string, upTo?: number): FileChecksum {
-  const file = openSync(path, "r");
-  try {
+  return withOpenFile(path, "r", (file) => {
     const { size, ino } = fstatSync(file);
     const length = Math.min(size, upTo ?? size);
     const parts =
@@ -43,7 +38,5 @@ export function sampleChecksum(path: string, upTo?: number): FileChecksum {
         ? [checksumRange(file, 0, length)]
         : [ino, checksumRange(file, 0, END_BYTES), checksumRange(file, length - END_BYTES, length)];
     return { length, digest: [length, ...parts].join(":") };
-  } finally {
-    closeSync(file);
-  }
+  });
 }

@@ -52,17 +52,21 @@ export function allowDeltas(vault: string): void {
     writeAtomically(join(vault, "vault.json"), `${JSON.stringify({ ...header, format: VAULT_FORMAT })}\n`);
 }
 
-/** Updates one of the small files under a lock, so that concurrent changes are not lost. */
-export async function changeVaultFile(vault: string, name: string, change: (value: unknown) => unknown): Promise<void> {
-  const path = join(vault, name);
+/** Creates the vault if it does not exist, and runs `write` under the lock of one of its parts. */
+export async function writeToVault(vault: string, part: string, write: () => void): Promise<void> {
   try {
     prepareVault(vault);
-    await withLock(join(vault, "vault"), () =>
-      writeAtomically(path, `${JSON.stringify(change(readJson(path)), null, 1)}\n`),
-    );
+    await withLock(part, write);
   } catch (error) {
     throw error instanceof UserError ? error : new UserError(`Cannot write to ${vault}: ${describeError(error)}.`);
   }
+}
+
+/** Updates one of the small files under a lock, so that concurrent changes are not lost. */
+export function changeVaultFile(vault: string, name: string, change: (value: unknown) => unknown): Promise<void> {
+  const path = join(vault, name);
+  const write = () => writeAtomically(path, `${JSON.stringify(change(readJson(path)), null, 1)}\n`);
+  return writeToVault(vault, join(vault, "vault"), write);
 }
 
 export function formatFirstRunNotice(vault: string): string {

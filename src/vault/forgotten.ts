@@ -1,5 +1,6 @@
 /** The sessions that the user told `ah` to forget. Only their names are kept. */
 import { asRecords, asText, asTexts } from "../model/json.ts";
+import { toSessionKey } from "../model/session.ts";
 import { changeVaultFile, readVaultFile } from "./folder.ts";
 
 const FILE = "forgotten.json";
@@ -30,15 +31,15 @@ function parseForgotten(value: unknown): ForgottenSession[] {
 
 export const readForgottenSessions = (vault: string) => parseForgotten(readVaultFile(vault, FILE));
 
+export const readForgottenKeys = (vault: string) =>
+  new Set(readForgottenSessions(vault).map(({ agent, root, key }) => toSessionKey(agent, root, key)));
+
 /** One entry for each session that the user named, however many places it was forgotten in. */
 export function listForgottenTops(vault: string): ForgottenSession[] {
   const tops = readForgottenSessions(vault).filter(({ paths, top }) => paths.includes(top));
   return [...new Map(tops.map((each) => [each.top, each])).values()];
 }
 
-export function changeForgotten(
-  vault: string,
-  change: (forgotten: ForgottenSession[]) => ForgottenSession[],
-): Promise<void> {
+export function changeForgotten(vault: string, change: (all: ForgottenSession[]) => ForgottenSession[]): Promise<void> {
   return changeVaultFile(vault, FILE, (value) => change(parseForgotten(value)));
 }

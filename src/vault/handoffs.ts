@@ -4,10 +4,10 @@ import { hash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Session } from "../model/session.ts";
-import { describeError, UserError } from "../model/user-error.ts";
+import { UserError } from "../model/user-error.ts";
 import { writeAtomically } from "../runtime/atomic-write.ts";
 import { withLock } from "../runtime/lock.ts";
-import { prepareVault } from "./folder.ts";
+import { writeToVault } from "./folder.ts";
 import { readForgottenSessions } from "./forgotten.ts";
 
 const hashName = (text: string, length: number) => hash("sha256", text).slice(0, length);
@@ -19,19 +19,14 @@ const getPackageFolder = (vault: string, key: string) => join(getPackagesFolder(
 export async function savePackage(vault: string, session: Session, text: string): Promise<string> {
   const folder = getPackageFolder(vault, session.key);
   const path = join(folder, `${hashName(text, 10)}.md`);
-  try {
-    prepareVault(vault);
-    await withLock(getPackagesFolder(vault), () => {
-      if (
-        readForgottenSessions(vault).some(({ agent, paths }) => agent === session.agent && paths.includes(session.path))
-      )
-        throw new UserError("This session has been forgotten.");
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      writeAtomically(path, text);
-    });
-  } catch (error) {
-    throw error instanceof UserError ? error : new UserError(`Cannot write to ${vault}: ${describeError(error)}.`);
-  }
+  await writeToVault(vault, getPackagesFolder(vault), () => {
+    if (
+      readForgottenSessions(vault).some(({ agent, paths }) => agent === session.agent && paths.includes(session.path))
+    )
+      throw new UserError("This session has been forgotten.");
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    writeAtomically(path, text);
+  });
   return path;
 }
 

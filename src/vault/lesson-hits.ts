@@ -27,9 +27,8 @@ function parseHitLog(log: string): Map<string, LessonHits> {
 function compactHitLog(path: string): void {
   const aside = `${path}.${process.pid}`;
   renameSync(path, aside);
-  const lines = [...parseHitLog(readFileSync(aside, "utf8"))].map(
-    ([id, hits]) => `${id} ${hits.lastAt ?? 0} ${hits.count}\n`,
-  );
+  const hits = parseHitLog(readFileSync(aside, "utf8"));
+  const lines = Array.from(hits, ([id, { lastAt, count }]) => `${id} ${lastAt ?? 0} ${count}\n`);
   appendFileSync(path, lines.join(""), { mode: 0o600 });
   rmSync(aside);
 }

@@ -7,10 +7,9 @@ import { screenLesson } from "../insights/lessons/screening.ts";
 import { coversScope } from "../insights/lessons/serving.ts";
 import type { Groups, Lesson, LessonProposal } from "../model/lesson.ts";
 import { collapseWhitespace } from "../model/safe-text.ts";
-import { toSessionKey } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import { changeVaultFile, readVaultFile } from "./folder.ts";
-import { readForgottenSessions } from "./forgotten.ts";
+import { readForgottenKeys } from "./forgotten.ts";
 import { isLesson } from "./lesson-shape.ts";
 
 const FILE = "lessons.json";
@@ -41,27 +40,16 @@ export function createLessonId(taken: (id: string) => boolean): string {
 export type ProposalOutcome =
   Readonly<{ outcome: "new" | "known"; lesson: Lesson }> | Readonly<{ outcome: "refused"; reason: string }>;
 
-function createCandidate(
-  { rule, scope, origin, tool, trigger, alwaysOn, enforce }: LessonProposal,
-  id: string,
-  now: number,
-): Lesson {
+function createCandidate(proposal: LessonProposal, id: string, now: number): Lesson {
+  const { scope, origin, tool, trigger, alwaysOn, enforce } = proposal;
   const wanted = {
     ...(tool && { tool }),
     ...(trigger && { trigger }),
     ...(alwaysOn && { alwaysOn }),
     ...(enforce && { enforce }),
   };
-  return {
-    id,
-    rule: collapseWhitespace(rule),
-    scope,
-    state: "candidate",
-    origin,
-    ...wanted,
-    evidence: [],
-    createdAt: now,
-  };
+  const rule = collapseWhitespace(proposal.rule);
+  return { id, rule, scope, state: "candidate", origin, ...wanted, evidence: [], createdAt: now };
 }
 
 /** Assumes that the wording is equal. A bundle can have one rule for several calls, and each is its own lesson. */
@@ -89,9 +77,8 @@ export async function proposeLessons(
     };
     lessons.forEach(register);
     // A hook reads its transcript directly, so it can cite a session that the index excludes.
-    const forgotten = new Set(
-      readForgottenSessions(vault).map(({ agent, root, key }) => toSessionKey(agent, root, key)),
-    );
+    const forgotten = readForgottenKeys(vault);
+    const isTaken = (id: string) => byId.has(id);
     outcomes = proposals.map((proposal, i): ProposalOutcome => {
       const reason = reasons[i];
       if (reason) return { outcome: "refused", reason };
@@ -100,13 +87,7 @@ export async function proposeLessons(
       const alike = byWording.get(hashWording(proposal.rule)) ?? [];
       const at = alike.find((each) => lessons[each] && isRepeat(proposal, lessons[each], groups)) ?? lessons.length;
       const held = lessons[at];
-      const base =
-        held ??
-        createCandidate(
-          proposal,
-          createLessonId((id) => byId.has(id)),
-          now,
-        );
+      const base = held ?? createCandidate(proposal, createLessonId(isTaken), now);
       const lesson = mergeEvidence(base, proposal.evidence.map(cleanEvidence));
       lessons[at] = lesson;
       if (!held) register(lesson, at);
@@ -129,11 +110,9 @@ export async function dropLessonTraces(vault: string, sessions: readonly string[
   const shouldStay = ({ state, origin }: Lesson) =>
     state === "approved" || origin === "person" || origin === "imported";
   if (!readLessons(vault).some(hasForgottenEvidence)) return;
-  await changeLessons(vault, (lessons) =>
-    lessons.flatMap((lesson) =>
-      !hasForgottenEvidence(lesson) ? lesson : shouldStay(lesson) ? dropEvidence(lesson) : [],
-    ),
-  );
+  const clean = (lesson: Lesson) =>
+    !hasForgottenEvidence(lesson) ? lesson : shouldStay(lesson) ? dropEvidence(lesson) : [];
+  await changeLessons(vault, (lessons) => lessons.flatMap(clean));
 }
 
 const listSessions = ({ evidence, olderSessions = [] }: Lesson) => [

@@ -21,9 +21,8 @@ export function readFolderMoves(vault: string, home?: string): Map<string, strin
 
 export function rememberMove(vault: string, from: string, to: string): Promise<void> {
   return changeVaultFile(vault, FILE, (value) => {
-    const others = Object.entries(asRecord(value)).filter(
-      ([old]) => !isSameFolder(old, to) && !isSameFolder(old, from),
-    );
+    const isReplaced = (old: string) => isSameFolder(old, to) || isSameFolder(old, from);
+    const others = Object.entries(asRecord(value)).filter(([old]) => !isReplaced(old));
     return { ...Object.fromEntries(others), [from]: to };
   });
 }

@@ -4,6 +4,8 @@
  */
 import { closeSync, fdatasyncSync, openSync, readSync, truncateSync, writeFileSync } from "node:fs";
 import { brotliCompressSync, brotliDecompressSync, constants, crc32 } from "node:zlib";
+import { attempt } from "../model/attempt.ts";
+import { withOpenFile } from "../runtime/open-file.ts";
 import { type ByteSource, findSpan } from "./byte-source.ts";
 import { checksumFile } from "./checksum.ts";
 
@@ -55,9 +57,8 @@ export function extendPack(pack: string, have: Extent, file: string, size: numbe
 
 /** Writes a new pack, and stops once it is longer than `limit`. It is on the disk when this returns. */
 export function writePack(pack: string, parts: Iterable<Buffer>, limit = Infinity): Extent {
-  const output = openSync(pack, "w", 0o600);
-  let [packed, size] = [0, 0];
-  try {
+  return withOpenFile(pack, "w", (output) => {
+    let [packed, size] = [0, 0];
     for (const part of parts) {
       for (let at = 0; at < part.length; at += FRAME_BYTES) {
         const frame = encodeFrame(part.subarray(at, at + FRAME_BYTES));
@@ -69,27 +70,20 @@ export function writePack(pack: string, parts: Iterable<Buffer>, limit = Infinit
     }
     fdatasyncSync(output);
     return { packed, size };
-  } finally {
-    closeSync(output);
-  }
+  });
 }
 
 function decodeFrame(header: Buffer, body: Buffer): Buffer | undefined {
   // The result keeps its whole chunk in memory, and the frame of an append is small.
   const chunkSize = Math.min(FRAME_BYTES, header.readUInt32LE(4)) + 64;
-  try {
-    const plain = brotliDecompressSync(body, { maxOutputLength: FRAME_BYTES, chunkSize });
-    return crc32(plain) === header.readUInt32LE(8) ? plain : undefined;
-  } catch {
-    return undefined;
-  }
+  const plain = attempt(() => brotliDecompressSync(body, { maxOutputLength: FRAME_BYTES, chunkSize }));
+  return plain && crc32(plain) === header.readUInt32LE(8) ? plain : undefined;
 }
 
 /** Whether a file still begins with a pack's content. This compares frame checksums, so nothing is unpacked. */
 export function matchesFile(pack: string, { packed, size }: Extent, file: string): boolean {
-  const input = openSync(pack, "r");
   const header = Buffer.alloc(HEADER_BYTES);
-  try {
+  return withOpenFile(pack, "r", (input) => {
     let offset = 0;
     for (let at = 0; at < packed; at += HEADER_BYTES + header.readUInt32LE(0)) {
       if (readSync(input, header, 0, HEADER_BYTES, at) < HEADER_BYTES) return false;
@@ -98,22 +92,11 @@ export function matchesFile(pack: string, { packed, size }: Extent, file: string
       offset = end;
     }
     return offset === size;
-  } finally {
-    closeSync(input);
-  }
+  });
 }
 
 /** `at` is where it lies in the pack, and `start` and `end` are offsets in the plain bytes. */
 type PackFrame = Readonly<{ at: number; start: number; end: number }>;
-
-function withPack<T>(pack: string, use: (input: number) => T): T {
-  const input = openSync(pack, "r");
-  try {
-    return use(input);
-  } finally {
-    closeSync(input);
-  }
-}
 
 function readBytes(input: number, at: number, count: number): Buffer {
   const bytes = Buffer.alloc(Math.min(count, 2 * FRAME_BYTES));
@@ -157,11 +140,11 @@ function listFrames(pack: string, input: number, packed: number): PackFrame[] {
 
 /** Reads a pack's plain bytes at any offset. The frames that were unpacked last stay in memory. */
 export function openPack(pack: string, packed: number): ByteSource {
-  const frames = withPack(pack, (input) => listFrames(pack, input, packed));
+  const frames = withOpenFile(pack, "r", (input) => listFrames(pack, input, packed));
   const cache = new Map<PackFrame, Buffer>();
   let cached = 0;
   const load = (frame: PackFrame) => {
-    const [plain] = withPack(pack, (input) => readFrame(pack, input, frame.at));
+    const [plain] = withOpenFile(pack, "r", (input) => readFrame(pack, input, frame.at));
     cache.set(frame, plain);
     cached += plain.length;
     for (const [oldest, bytes] of cache) {

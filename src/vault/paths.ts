@@ -1,6 +1,7 @@
 /** The paths of one root's backups. Each session has a manifest `NAME.json` and packs `NAME.N.pack`. */
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { attempt } from "../model/attempt.ts";
 import { hashText } from "../model/hash.ts";
 import { getErrorCode } from "../model/user-error.ts";
 import { type Manifest, readManifest } from "./manifest.ts";
@@ -42,11 +43,9 @@ export function listBackupNames(backupFolder: string): Set<string> {
 
 function readRootName(backupFolder: string): Pick<Manifest, "agent" | "root"> | undefined {
   for (const name of listBackupNames(backupFolder)) {
-    try {
-      return readManifest(join(backupFolder, `${name}.json`));
-    } catch {
-      // Any other manifest also names the root.
-    }
+    // If this one is damaged, any other manifest also names the root.
+    const manifest = attempt(() => readManifest(join(backupFolder, `${name}.json`)));
+    if (manifest) return manifest;
   }
   return undefined;
 }

@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { toSessionKey } from "../model/session.ts";
 import { writeAtomically } from "../runtime/atomic-write.ts";
 import { withLock } from "../runtime/lock.ts";
-import { changeForgotten, type ForgottenSession, readForgottenSessions } from "./forgotten.ts";
+import { changeForgotten, type ForgottenSession, readForgottenKeys, readForgottenSessions } from "./forgotten.ts";
 import { movePackages } from "./handoffs.ts";
 import { renameLessonSessions } from "./lessons.ts";
 import { DamagedManifestError, listPacks, mapPacks, mapPaths, readManifest } from "./manifest.ts";
@@ -77,9 +77,7 @@ export async function relocateSessions(vault: string, relocations: readonly Relo
   await copyMarks(vault, pairKeys(relocations), new Set(moved.keys()));
   await renameLessonSessions(vault, moved);
   await movePackages(vault, moved);
-  const forgottenKeys = new Set(
-    readForgottenSessions(vault).map(({ agent, root, key }) => toSessionKey(agent, root, key)),
-  );
+  const forgottenKeys = readForgottenKeys(vault);
   await withLock(getSessionsFolder(vault), () => {
     for (const relocation of relocations) {
       const { to, isCopy } = relocation;

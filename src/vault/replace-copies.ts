@@ -4,8 +4,11 @@ import { writeAtomically } from "../runtime/atomic-write.ts";
 import { type BackupCopy, listPacks, type Manifest } from "./manifest.ts";
 import { getPackPath } from "./paths.ts";
 
-export function removePacks(manifest: string, packs: Iterable<number>): void {
-  for (const pack of packs) if (Number.isInteger(pack)) rmSync(getPackPath(manifest, pack), { force: true });
+/** Removes these packs, except those that one of `copies` uses. */
+export function removePacks(manifest: string, packs: readonly number[], copies: readonly BackupCopy[] = []): void {
+  const used = new Set(listPacks(copies));
+  for (const pack of packs)
+    if (Number.isInteger(pack) && !used.has(pack)) rmSync(getPackPath(manifest, pack), { force: true });
 }
 
 /** The manifest is flushed before any pack is removed, and it lists those packs in case a crash leaves them. */

@@ -14,12 +14,8 @@ export function toMirrorPath(folder: string, path: string): string {
 type UnpackOptions = Readonly<{ durable?: boolean; revise?(bytes: Buffer): Buffer }>;
 
 /** Restores a file atomically, with the current time. Returns false if the target already exists. */
-export function unpackFile(
-  manifest: string,
-  file: BackupFile,
-  target: string,
-  { durable = true, revise }: UnpackOptions = {},
-): boolean {
+export function unpackFile(manifest: string, file: BackupFile, target: string, options: UnpackOptions = {}): boolean {
+  const { durable = true, revise } = options;
   if (existsSync(target)) return false;
   mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
   const kept = readBackupBytes(manifest, file);

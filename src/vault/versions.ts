@@ -69,10 +69,6 @@ export function pruneCopies(path: string, choose: (copies: Manifest["copies"]) =
   const fingerprint = chosen === copies.at(-1) ? manifest.fingerprint : null;
   if (copies.length > 1 || chosen.files.some((file) => file.bases))
     replaceCopies(path, { ...manifest, fingerprint }, [left]);
-  const used = new Set(listPacks([left]));
-  removePacks(
-    path,
-    listStoredPacks(path).filter((pack) => !used.has(pack)),
-  );
+  removePacks(path, listStoredPacks(path), [left]);
   return copies.length - 1;
 }

@@ -1,5 +1,5 @@
 import { type FSWatcher, watch } from "node:fs";
-import { findNearestExisting } from "../config/nearest-existing.ts";
+import { findNearestExisting } from "../config/real-path.ts";
 
 const WATCHED = ["marks.json", "forgotten.json"];
 

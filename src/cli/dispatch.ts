@@ -1,8 +1,7 @@
 import { isatty } from "node:tty";
-import type { AnyValues } from "../command/options.ts";
-import type { Context } from "../config/context.ts";
+import { type AnyValues, pickValues } from "../command/options.ts";
 import type { Host } from "../config/host.ts";
-import { loadSettings } from "../config/load-settings.ts";
+import { loadContext } from "../config/load-settings.ts";
 import { SERVE } from "../features/remote/wire.ts";
 import { addRemoteSupport } from "../features/remote/with-remotes.ts";
 import { find } from "../features/sessions/find.ts";
@@ -20,16 +19,11 @@ import { getCompletionScript } from "./completion/scripts.ts";
 import { hook, isCommand, man } from "./declarations.ts";
 import { type StartOptions, withExitStatus } from "./entry.ts";
 import { PREVIEW_FLAG } from "./flags.ts";
-import { renderCommandHelp, renderFiltersHelp } from "./help.ts";
-import { renderOverview } from "./overview.ts";
+import { renderHelp } from "./help.ts";
 import { findCommand, parseLine } from "./parse.ts";
 import { runCommand, runStandalone } from "./run-command.ts";
 import { warn, writeOut } from "./streams.ts";
 import { UsageError } from "./values.ts";
-
-async function loadContext(host: Host): Promise<Context> {
-  return { host, settings: await loadSettings(host) };
-}
 
 async function openBrowser(values: AnyValues, host: Host): Promise<number> {
   const { browse, browseDemo } = await import("../browser/browse.ts");
@@ -61,27 +55,19 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   const asked = args.find((arg) => ["--help", "-h", "--version", "-V"].includes(arg));
   // A person gets help. An agent comes here only with flags before the name, and would take a usage error as a veto.
   if (isHook && !asked && !isatty(0)) return 0;
-  const { command, values, ignoredOptions: idle } = parseLine(isHook ? [hook.name, asked ?? "--help"] : args);
+  const { command, values, ignoredOptions } = parseLine(isHook ? [hook.name, asked ?? "--help"] : args);
   const runs = !values.help && !values.version;
-  const [refused] = idle;
-  if (runs && refused && command && (command === mcp || command.changes))
+  const [refused] = ignoredOptions;
+  if (runs && refused && command?.changes)
     throw new UsageError(`ah ${command.name} does not take ${refused}. See ah ${command.name} --help.`);
   if (runs && command === mcp) {
     onRun(mcp.name);
-    const own = Object.fromEntries(Object.entries(values).filter(([name]) => Object.hasOwn(mcp.options, name)));
+    const own = pickValues(values, mcp.options);
     return (await import("../mcp/serve.ts")).serveMcp(own, await loadContext(host), { version, log: warn });
   }
-  for (const spelling of idle) warn(`${spelling} has no effect on ah ${command?.name}.`);
-  if (values.version || values.help) {
-    const columns = Math.min(process.stdout.columns || 120, 120);
-    const help = command
-      ? renderCommandHelp(command, columns)
-      : values.filters
-        ? renderFiltersHelp(columns)
-        : renderOverview();
-    await writeOut(`${values.help ? help.join("\n") : `ah ${version}`}\n`);
-    return 0;
-  }
+  for (const spelling of ignoredOptions) warn(`${spelling} has no effect on ah ${command?.name}.`);
+  if (values.help) return print(`${renderHelp(command, values.filters === true).join("\n")}\n`);
+  if (values.version) return print(`ah ${version}\n`);
   if (command === man) return print((await import("./man.ts")).renderManPage(asText(values.command), version));
   if (command && !isCommand(command)) return print(getCompletionScript(asText(values.shell), host));
   const browses = !command && isatty(1) && host.env.TERM !== "dumb";
@@ -94,20 +80,14 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   const context = values.demo
     ? (await import("../browser/demo.ts")).openDemo(host, Date.now()).context
     : await loadContext(host);
-  const nearestCommand = findNearestName(
-    asTexts(values.words)[0] ?? "",
-    COMMANDS.map(({ name }) => name),
-  );
+  if (!values.words) return runCommand(addRemoteSupport(log), { ...values, all: true }, context);
+  const names = COMMANDS.map(({ name }) => name);
+  const nearest = findNearestName(asTexts(values.words)[0] ?? "", names);
   // A mistyped command must fail, not find the rest of its words.
-  const strictness = nearestCommand && values.words ? { exact: true } : {};
-  return runCommand(
-    addRemoteSupport(values.words ? find : log),
-    { ...values, all: true, ...strictness },
-    context,
-  ).catch((error) => {
-    throw error instanceof UserError && values.words && nearestCommand
-      ? new UserError(`${error.message} Did you mean the command ${nearestCommand}?`)
-      : error;
+  const query = { ...values, all: true, ...(nearest && { exact: true }) };
+  return runCommand(addRemoteSupport(find), query, context).catch((error) => {
+    if (!(error instanceof UserError && nearest)) throw error;
+    throw new UserError(`${error.message} Did you mean the command ${nearest}?`);
   });
 }
 

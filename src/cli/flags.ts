@@ -65,10 +65,6 @@ export function getCommonOptions({ name }: Declaration): Options {
 
 export function getAllOptions(command: Declaration | null): Options {
   if (!command) return { ...BROWSER, ...COMMON };
-  return {
-    ...command.options,
-    ...getDisplayOptions(command),
-    ...getPickerOptions(command),
-    ...getCommonOptions(command),
-  };
+  const shown = { ...getDisplayOptions(command), ...getPickerOptions(command), ...getCommonOptions(command) };
+  return { ...command.options, ...shown };
 }

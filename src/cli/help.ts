@@ -2,6 +2,7 @@ import type { Declaration } from "../command/declaration.ts";
 import { type Option, type Options, toFlag } from "../command/options.ts";
 import { MATCHING, SCOPE } from "../command/shared-options.ts";
 import { REMOTE } from "../history/remote-names.ts";
+import { ALL_GROUPS } from "./declarations.ts";
 import { getCommonOptions, getDisplayOptions, getPickerOptions } from "./flags.ts";
 
 export type HelpEntry = readonly [term: string, meaning: string];
@@ -55,13 +56,13 @@ function renderSection([title, pairs]: HelpSection, columns: number): string[] {
   return ["", title, ...lines];
 }
 
-export function renderCommandHelp(command: Declaration, columns: number): string[] {
+function renderCommandHelp(command: Declaration, columns: number): string[] {
   const details = (command.details ?? []).flatMap((paragraph) => ["", ...wrapText(paragraph, columns - 1)]);
   const sections = buildHelpSections(command).flatMap((section) => renderSection(section, columns));
   return [command.summary, "", `Usage: ${formatUsageLine(command)}`, ...details, ...sections];
 }
 
-export function renderFiltersHelp(columns: number): string[] {
+function renderFiltersHelp(columns: number): string[] {
   const opening = "Most commands take these. Without -a, -d or --here, most look at exactly the current folder.";
   const sections: HelpSection[] = [
     ["Which sessions", toHelpEntries(SCOPE)],
@@ -69,4 +70,28 @@ export function renderFiltersHelp(columns: number): string[] {
     ["Other machines", toHelpEntries(REMOTE)],
   ];
   return [...wrapText(opening, columns - 1), ...sections.flatMap((section) => renderSection(section, columns))];
+}
+
+const TITLE_CELLS = 12;
+const COMMAND_CELLS = 34;
+
+/** Every command on a screen of 80 by 24, with a line left for the prompt. */
+function renderOverview(): string[] {
+  const groups = Object.entries(ALL_GROUPS).flatMap(([title, commands]) => {
+    const cells = commands.map(({ name, shortSummary }) => `${name.padEnd(11)} ${shortSummary}`.padEnd(COMMAND_CELLS));
+    const rows = cells.flatMap((cell, i) => (i % 2 === 0 ? `${cell}${cells[i + 1] ?? ""}`.trimEnd() : []));
+    return rows.map((row, i) => (i === 0 ? title : "").padEnd(TITLE_CELLS) + row);
+  });
+  return [
+    ABOUT,
+    "Usage: ah [WORDS] to browse, ah --demo to try a made-up history, or ah COMMAND",
+    ...groups,
+    "Most cover this folder; -a covers all. See ah help COMMAND and ah help filters.",
+  ];
+}
+
+export function renderHelp(command: Declaration | null, aboutFilters: boolean): string[] {
+  const columns = Math.min(process.stdout.columns || 120, 120);
+  if (command) return renderCommandHelp(command, columns);
+  return aboutFilters ? renderFiltersHelp(columns) : renderOverview();
 }

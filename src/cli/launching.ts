@@ -13,7 +13,8 @@ import { openTerminalDevice } from "../system/terminal-device.ts";
 
 type LaunchQuestion = Extract<Result, { type: "question" }>;
 
-const CANCELLED = 130;
+/** The exit status that fzf uses, and that a shell uses after Ctrl-C. */
+export const CANCELLED = 130;
 
 /** The first letter of the answer, in lower case. Undefined without a terminal. */
 export async function askLetter(prompt: string, host: Host): Promise<string | undefined> {

@@ -7,31 +7,27 @@ const QUICK = ["find", "log", "search"];
 const version = process.env.AH_BUILD_VERSION ?? "source";
 const words = process.argv.slice(2);
 
-async function start(): Promise<void> {
-  const [{ runBundle }, { getCurrentHost: currentHost }] = [
-    await import("../runtime/code-cache.ts"),
-    await import("../config/host.ts"),
-  ];
+async function prepareProcess() {
+  const { runBundle } = await import("../runtime/code-cache.ts");
+  const { getCurrentHost } = await import("../config/host.ts");
   (await import("../runtime/sudo.ts")).leaveSudo();
-  const host = currentHost();
+  return { runBundle, host: getCurrentHost() };
+}
+
+async function start(): Promise<void> {
+  const { runBundle, host } = await prepareProcess();
   const { resetHeapFlags } = await import("../runtime/memory.ts");
   const likely = words.slice(0, 1).filter((word) => /^[a-z-]+$/.test(word));
   const run = (file: string, names: readonly string[]) => {
     const { exports, keep } = runBundle<typeof Cli | typeof Quick>(file, host, names);
-    return exports.main(words, {
-      host,
-      version,
-      onRun: (name) => process.once("exit", () => keep(name, resetHeapFlags)),
-    });
+    const onRun = (name: string) => process.once("exit", () => keep(name, resetHeapFlags));
+    return exports.main(words, { host, version, onRun });
   };
   const isDone = QUICK.includes(words[0] ?? "") && (await run("./quick.bundle.js", [`quick-${words[0]}`]));
   if (!isDone) await run("./cli.bundle.js", [...likely, "browser"]);
   // Left to end by itself, Node first waits for V8 to finish optimising code that will never run again.
-  if (
-    process.stdout.writableLength === 0 &&
-    process.getActiveResourcesInfo().every((kind) => /^(Pipe|TTY)Wrap$/.test(kind))
-  )
-    process.exit();
+  const isIdle = () => process.getActiveResourcesInfo().every((kind) => /^(Pipe|TTY)Wrap$/.test(kind));
+  if (process.stdout.writableLength === 0 && isIdle()) process.exit();
 }
 
 /** An agent waits for this at every event, so it reads none of the command line's code. */
@@ -39,12 +35,7 @@ async function startHook(): Promise<void> {
   const asks = words.some((word) => ["--help", "-h", "--version", "-V"].includes(word));
   if (asks || (await import("node:tty")).isatty(0)) return start();
   try {
-    const [{ runBundle }, { getCurrentHost: currentHost }] = [
-      await import("../runtime/code-cache.ts"),
-      await import("../config/host.ts"),
-    ];
-    (await import("../runtime/sudo.ts")).leaveSudo();
-    const host = currentHost();
+    const { runBundle, host } = await prepareProcess();
     const { exports, keep } = runBundle<typeof Hook>("./hook.bundle.js", host, ["hook"]);
     await exports.runHook(words.slice(1), host, () => process.once("exit", () => keep("hook")));
   } catch {

@@ -1,6 +1,6 @@
 /** The commands that scripts run most, in a bundle of half the size. Loading code is a quarter of their time. */
 import type { Command } from "../command/declaration.ts";
-import { loadSettings } from "../config/load-settings.ts";
+import { loadContext } from "../config/load-settings.ts";
 import { addRemoteSupport } from "../features/remote/with-remotes.ts";
 import { type StartOptions, withExitStatus } from "./entry.ts";
 import { runCommand } from "./run-command.ts";
@@ -17,8 +17,8 @@ async function parsePlainRun([name = "", ...rest]: readonly string[]) {
   if (!declared) return undefined;
   const command = addRemoteSupport(declared);
   try {
-    const { values, ignoredOptions: idle } = parseValues(command, rest);
-    const isPlain = idle.length === 0 && !values.help && !values.version && !values.interactive;
+    const { values, ignoredOptions } = parseValues(command, rest);
+    const isPlain = ignoredOptions.length === 0 && !values.help && !values.version && !values.interactive;
     return isPlain ? { command, values } : undefined;
   } catch {
     return undefined;
@@ -30,8 +30,6 @@ export async function main(args: readonly string[], { host, onRun }: StartOption
   const run = await parsePlainRun(args);
   if (!run) return false;
   onRun(`quick-${run.command.name}`);
-  await withExitStatus(args, async () =>
-    runCommand(run.command, run.values, { host, settings: await loadSettings(host) }),
-  );
+  await withExitStatus(args, async () => runCommand(run.command, run.values, await loadContext(host)));
   return true;
 }

@@ -1,6 +1,6 @@
 import type { Caller, CommandContext } from "../command/command-context.ts";
 import type { Command } from "../command/declaration.ts";
-import { type AnyValues, refuseTogether } from "../command/options.ts";
+import { type AnyValues, pickValues, refuseTogether } from "../command/options.ts";
 import type { Result } from "../command/result.ts";
 import { withCommandContext } from "../command/with-context.ts";
 import type { Context } from "../config/context.ts";
@@ -22,7 +22,7 @@ export function checkDisplay({ formats }: Command, values: AnyValues): void {
 
 /** Picks the values that the command itself declares, and reads a piped session. */
 async function resolveOwnValues({ options, formats, actsOnSession }: Command, values: AnyValues): Promise<AnyValues> {
-  const own = Object.fromEntries(Object.entries(values).filter(([name]) => Object.hasOwn(options, name)));
+  const own = pickValues(values, options);
   // A transcript has no TSV, so there the flag asks for its title.
   if (values.tsv && formats.includes("md")) own.fields ??= ["title"];
   // A program that asks for JSON wants the command, not an agent in its terminal.
@@ -37,12 +37,7 @@ function refuseRowFormats(values: AnyValues): void {
   if (format) throw new UserError(`--${format} is for a list, and this answer is not one. Use --json.`);
 }
 
-async function print(
-  result: Result,
-  values: AnyValues,
-  { context, index }: CommandContext,
-  output: OutputBuffer,
-): Promise<void> {
+async function print(result: Result, values: AnyValues, { context, index }: CommandContext, output: OutputBuffer) {
   // SQLite cannot reuse its log while a snapshot is open, and a pager may stay open for days.
   if (result.type === "rows") await printRows(result, values, context.host, output, () => index.endRead());
   else if (result.type !== "text" || Array.isArray(result.lines)) index.endRead();

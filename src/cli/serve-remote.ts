@@ -3,12 +3,13 @@
 import { createInterface } from "node:readline";
 import { parseRemoteRequest } from "../browser/engine/remote-shapes.ts";
 import { type Engine, startEngine } from "../browser/engine.ts";
+import { SILENT_CALLER } from "../command/command-context.ts";
 import { withCommandContext } from "../command/with-context.ts";
 import type { Context } from "../config/context.ts";
 import { expandPath, type Host } from "../config/host.ts";
 import { loadSettings } from "../config/load-settings.ts";
 import { locate } from "../features/remote/locate.ts";
-import { encodeReplies, toRemoteResult } from "../features/remote/replies.ts";
+import { encodeReplies } from "../features/remote/replies.ts";
 import { decodeRemoteMessage, encodeRemoteMessage, PROTOCOL } from "../features/remote/wire.ts";
 import { readPlainTranscript } from "../features/sessions/plain-transcript.ts";
 import { asRecord, asText, type Json } from "../model/json.ts";
@@ -26,7 +27,7 @@ const post = (message: Json) => void process.stdout.write(encodeRemoteMessage(me
 async function answerCommand({ name, values, forModel, redact }: Json, context: Context): Promise<void> {
   const command = SERVED.find((each) => each.name === name);
   if (!command) throw new UserError(`${name} cannot be run from another machine.`);
-  const caller = { note: (note: string) => post({ type: "note", text: note }), debug() {}, onProgress() {} };
+  const caller = { ...SILENT_CALLER, note: (text: string) => post({ type: "note", text }) };
   let sent = 0;
   // An agent on another machine works in none of this one's folders.
   const audience = {
@@ -36,9 +37,7 @@ async function answerCommand({ name, values, forModel, redact }: Json, context: 
   await withCommandContext({ ...context, audience }, caller, async (run) => {
     // After a damaged index the work starts again, and what was sent must not be repeated.
     let made = 0;
-    for await (const reply of encodeReplies(
-      toRemoteResult(await command.run(asRecord(values), { ...run, partial: true })),
-    )) {
+    for await (const reply of encodeReplies(await command.run(asRecord(values), { ...run, partial: true }))) {
       if (++made <= sent) continue;
       sent = made;
       await send(reply);

@@ -2,6 +2,7 @@
 import { parseArgs } from "node:util";
 import type { Declaration } from "../command/declaration.ts";
 import { type AnyValues, type Option, type Options, toFlag } from "../command/options.ts";
+import { asList } from "../model/json.ts";
 import { suggestName } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
 import { GLOBAL, getAllOptions } from "./flags.ts";
@@ -35,10 +36,7 @@ function parseOptionValue(option: Option, spelling: string, text: string | undef
   if (option.type === "count") return /^\d+$/.test(text) ? Number(text) : text;
   if (option.type === "text") return text;
   const items = text.split(",").flatMap((item) => item.trim() || []);
-  return [
-    ...(Array.isArray(earlier) ? earlier : []),
-    ...(option.choices ? items.map((item) => item.toLowerCase()) : items),
-  ];
+  return [...asList(earlier), ...(option.choices ? items.map((item) => item.toLowerCase()) : items)];
 }
 
 function createUnknownOptionError(spelling: string, command: Declaration | null, options: Options): UsageError {
@@ -93,9 +91,6 @@ export function parseValues(command: Declaration | null, args: readonly string[]
       else ignored.push(token.rawName);
     }
   }
-  return {
-    command,
-    ignoredOptions: ignored,
-    values: values.help ? values : { ...values, ...parsePositionals(command, options, before, after ?? []) },
-  };
+  const placed = values.help ? {} : parsePositionals(command, options, before, after ?? []);
+  return { command, ignoredOptions: ignored, values: { ...values, ...placed } };
 }

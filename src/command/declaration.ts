@@ -46,7 +46,7 @@ type Description<O extends Options> = Readonly<{
   tools?: readonly ToolSpec[];
   /** Gives the command `--remote` and `-A`. */
   remote?: RemoteSupport;
-  /** The command changes something, so it refuses global options that it would ignore: the user expects them to narrow the change. */
+  /** The command can change something, so it refuses global options that it would ignore: the user expects them to narrow the change. */
   changes?: boolean;
   /** Whether these values make it start or change something for its session. It then refuses an empty pipe, and several piped sessions. */
   actsOnSession?(values: AnyValues): boolean;
@@ -66,10 +66,7 @@ export const describeFields = (names: readonly string[], help: string): Record<s
 
 /** `needsPerson` names what the values ask for, such as "Approving a lesson", if no agent may do that. */
 export function declare<O extends Options>(
-  {
-    needsPerson,
-    ...description
-  }: Description<O> & Readonly<{ needsPerson?(values: Values<O>): string | false | undefined }>,
+  { needsPerson, ...description }: Description<O> & { needsPerson?(values: Values<O>): string | false | undefined },
   work: (values: Values<O>, run: CommandContext) => Promise<Result>,
 ): Command {
   return {

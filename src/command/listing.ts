@@ -2,7 +2,7 @@
 import { suggestName } from "../model/nearest.ts";
 import { UserError } from "../model/user-error.ts";
 import { refuseTogether, type Values } from "./options.ts";
-import type { Row, Rows, Value } from "./result.ts";
+import { createTable, type Row, type Rows, type Value } from "./result.ts";
 import type { LISTING } from "./shared-options.ts";
 
 type ListingValues = Values<typeof LISTING>;
@@ -12,9 +12,8 @@ export function resolveField<Name extends string>(fields: Fields<Name>, typed: s
   const isField = (name: string): name is Name => Object.hasOwn(fields, name);
   const name = typed.trim().toLowerCase().replaceAll("-", "_");
   if (isField(name)) return name;
-  throw new UserError(
-    `Unknown field '${typed}'.${suggestName(name, Object.keys(fields))} --list-fields lists them all.`,
-  );
+  const guess = suggestName(name, Object.keys(fields));
+  throw new UserError(`Unknown field '${typed}'.${guess} --list-fields lists them all.`);
 }
 
 export function chooseColumns<Name extends string>(
@@ -30,12 +29,8 @@ export function chooseColumns<Name extends string>(
 }
 
 export function listFields(fields: Fields<string>, usual: readonly string[]): Rows {
-  const rows = Object.entries(fields).map(([name, description]) => ({
-    name,
-    description,
-    default: usual.includes(name),
-  }));
-  return { type: "rows", look: "table", columns: ["name", "description"], named: ["default"], rows };
+  const toRow = ([name, description]: [string, string]) => ({ name, description, default: usual.includes(name) });
+  return createTable(["name", "description"], Object.entries(fields).map(toRow), { named: ["default"] });
 }
 
 function toSortKey(value: Value): number | string | null {

@@ -21,6 +21,11 @@ type Types = { flag: boolean; text: string; count: number; list: readonly string
 export type Values<O extends Options> = { readonly [Name in keyof O]?: Types[O[Name]["type"]] };
 export type AnyValues = Readonly<Record<string, unknown>>;
 
+/** Keeps the values that have an option. */
+export function pickValues(values: AnyValues, options: object): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(values).filter(([name]) => Object.hasOwn(options, name)));
+}
+
 export function toFlag(name: string): string {
   return `--${name.replaceAll("_", "-")}`;
 }
@@ -31,11 +36,7 @@ export function describeExpectedValue(option: Option, value: unknown): string | 
   if (type === "flag") return typeof value === "boolean" ? null : "true or false";
   if (type === "count") {
     const fits = typeof value === "number" && Number.isInteger(value) && value >= min && value <= max;
-    return fits
-      ? null
-      : option.max === undefined
-        ? `a whole number from ${min} up`
-        : `a whole number from ${min} to ${max}`;
+    return fits ? null : `a whole number from ${min} ${option.max === undefined ? "up" : `to ${max}`}`;
   }
   const items: unknown = type === "text" ? [value] : value;
   if (!Array.isArray(items) || !items.every((item) => typeof item === "string")) return "text";

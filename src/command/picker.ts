@@ -30,8 +30,4 @@ export const SESSION_PICKER = {
   options: PICKER_FIELDS,
 } as const;
 
-export const PRINTS_PATH = {
-  verb: "print path",
-  yields: { prints: "path" },
-  refuses: ["json", "table", "csv"],
-} as const;
+export const PRINTS_PATH = { verb: "print path", yields: { prints: "path" }, refuses: ["json", "table", "csv"] };

@@ -1,5 +1,5 @@
 /** The results that a command can return. The front end decides how to show them. */
-import type { Line } from "../model/line.ts";
+import { type Line, toSpan } from "../model/line.ts";
 import type { Launch } from "../system/launch.ts";
 
 export type Value = string | number | boolean | null | Date | readonly Value[] | { readonly [name: string]: Value };
@@ -44,3 +44,12 @@ export type Result =
   | Readonly<{ type: "launch"; unattended?: string; launches: readonly Launch[] }>
   /** A launch that a person must choose. `remedy` is for when none can be asked. */
   | Readonly<{ type: "question"; question: string; courses: readonly LaunchOption[]; remedy: string }>;
+
+export function createTable(columns: readonly string[], rows: Rows["rows"], more?: Partial<Rows>): Rows {
+  return { type: "rows", look: "table", columns, rows, ...more };
+}
+
+/** A document whose lines are plain text. */
+export function createMessage(data: Value, lines: readonly string[]): Document {
+  return { type: "document", data, lines: lines.map((line) => [toSpan(line)]) };
+}

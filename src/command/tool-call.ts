@@ -1,8 +1,10 @@
 /** One call of an MCP tool. It runs commands, and masks and shortens their results. */
 
 import { expandRecordedPath } from "../config/host.ts";
+import { asNumber } from "../model/json.ts";
 import type { CommandContext } from "./command-context.ts";
-import type { AnyValues, Options } from "./options.ts";
+import type { Command } from "./declaration.ts";
+import { type AnyValues, pickValues } from "./options.ts";
 import type { Result, Row, Rows } from "./result.ts";
 
 import {
@@ -35,18 +37,12 @@ export type AnswerDraft = Readonly<{ room: number; cutTo(room: number): ToolAnsw
 /** The argument that bounds a list, and its default. */
 export type ListLimit = readonly [name: string, usual: number];
 
-type Runnable = Readonly<{
-  name: string;
-  options: Options;
-  run(values: AnyValues, run: CommandContext): Promise<Result>;
-}>;
-
 /** These fields are excerpts of text that was already masked. Masking an excerpt again could damage it. */
 const MASKED_ALREADY = new Set(["snippet", "matched"]);
 
 export class ToolInvocation {
   constructor(
-    readonly command: Runnable,
+    readonly command: Command,
     /** The call's arguments, merged over the server's filters. */
     readonly values: AnyValues,
     readonly run: CommandContext & Required<Pick<CommandContext, "mask">>,
@@ -55,18 +51,16 @@ export class ToolInvocation {
   ) {}
 
   getCount(name: string): number | undefined {
-    const value = this.values[name];
-    return typeof value === "number" ? value : undefined;
+    return asNumber(this.values[name]);
   }
 
   /** The command gets those of the values that it has options for. */
   runCommand(more: AnyValues = {}, command = this.command): Promise<Result> {
     const { order, ...values } = { order: undefined, ...this.values, ...more };
-    const own = Object.entries({ ...values, asc: order === "asc" }).filter(([name]) => name in command.options);
-    return command.run(Object.fromEntries(own), this.run);
+    return command.run(pickValues({ ...values, asc: order === "asc" }, command.options), this.run);
   }
 
-  async runForRows(more?: AnyValues, command?: Runnable): Promise<Rows> {
+  async runForRows(more?: AnyValues, command?: Command): Promise<Rows> {
     const result = await this.runCommand(more, command);
     if (result.type !== "rows") throw new Error(`${this.command.name} gave ${result.type}, not rows.`);
     return result;
@@ -97,7 +91,7 @@ export class ToolInvocation {
   }
 
   /** The characters that the answer may have. */
-  getRoom(usual: number): number {
+  getRoom(usual = DEFAULT_MAX_CHARS): number {
     return resolveMaxChars(this.values.max_chars, usual);
   }
 
@@ -126,7 +120,7 @@ export class ToolInvocation {
     limit?: ListLimit,
     most = limit ? this.getLimit(limit) : Number.POSITIVE_INFINITY,
   ): Promise<AnswerDraft> {
-    const room = limit && this.getCount(limit[0]) !== undefined ? HARD_MAX_CHARS : this.getRoom(DEFAULT_MAX_CHARS);
+    const room = limit && this.getCount(limit[0]) !== undefined ? HARD_MAX_CHARS : this.getRoom();
     const { items, more } = await this.take(rows, most, room);
     const sizeArgument = limit?.[0] ?? "max_chars";
     const cutTo = (room: number) => {

@@ -30,11 +30,9 @@ export const FILTERS = [...PLACE_AND_TIME, "running", "no_archived", "subagents"
 
 export const createCountArgument = (usual: number): Option => ({ type: "count", help: `Default ${usual}` });
 export const MAX_CHARS: Options = { max_chars: { type: "count", help: `Default: up to ${CLIENT_BYTES} bytes` } };
-export const createChoiceArgument = (choices: readonly string[], help = ""): Option => ({
-  type: "text",
-  choices,
-  help,
-});
+export function createChoiceArgument(choices: readonly string[], help = ""): Option {
+  return { type: "text", choices, help };
+}
 export const ORDER = { order: createChoiceArgument(["asc", "desc"]) };
 
 export const BRIEF_MAX_CHARS = { max_chars: createCountArgument(BRIEF_CHARS) };

@@ -1,8 +1,7 @@
 /** Runs a command with an up-to-date index, and rebuilds the index if it turns out to be damaged. */
 
 import { listRoots } from "../agents/roots.ts";
-import type { Context } from "../config/context.ts";
-import { getVaultFolder } from "../config/context.ts";
+import { type Context, getVaultFolder } from "../config/context.ts";
 import { maskSecrets } from "../insights/secrets.ts";
 import type { ReadProblem } from "../model/session.ts";
 import { shouldMask } from "../search/audience.ts";
@@ -25,11 +24,7 @@ export function describeProblems([first, ...others]: readonly ReadProblem[]): st
 }
 
 /** `work` may be run a second time, from its start. */
-export function withCommandContext<T>(
-  context: Context,
-  caller: Caller,
-  work: (run: CommandContext) => Promise<T>,
-): Promise<T> {
+export function withCommandContext<T>(context: Context, caller: Caller, work: (run: CommandContext) => Promise<T>) {
   const { path, notice, fault } = locateIndex(context.host);
   for (const warning of [...context.settings.warnings, ...(notice ? [`${notice}.`] : [])]) caller.note(warning);
   let begun = false;
@@ -38,11 +33,8 @@ export function withCommandContext<T>(
     let seen: Pick<RefreshResult, "scans" | "unchanged"> | undefined;
     const open = async (promptLogs: boolean) => {
       const roots = listRoots(context.host, context.settings);
-      const { failures, scans, unchanged, read, removed } = await refreshIndex(index, roots, {
-        onProgress: caller.onProgress,
-        brief: true,
-        promptLogs,
-      }).finally(() => caller.onProgress(null));
+      const refreshing = refreshIndex(index, roots, { onProgress: caller.onProgress, brief: true, promptLogs });
+      const { failures, scans, unchanged, read, removed } = await refreshing.finally(() => caller.onProgress(null));
       seen = { scans, unchanged };
       begun = true;
       index.beginRead();

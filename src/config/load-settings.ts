@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describeError, getErrorCode, UserError } from "../model/user-error.ts";
+import type { Context } from "./context.ts";
 import type { Host } from "./host.ts";
 import { getSettingsPath, NO_SETTINGS, type Settings } from "./settings.ts";
 
@@ -19,4 +20,8 @@ export async function loadSettings(host: Host): Promise<Settings> {
     throw new UserError(`${path} is neither UTF-8 nor UTF-16 with a byte order mark. Save it as UTF-8.`);
   const { parseSettings } = await import("./parse-settings.ts");
   return parseSettings(text, path, host);
+}
+
+export async function loadContext(host: Host): Promise<Context> {
+  return { host, settings: await loadSettings(host) };
 }

@@ -31,11 +31,7 @@ function createWithheldTest(context: Context): (session: Ancestor) => boolean {
     isWithheld?.({ ...session, ...marks.get(session.key), deleted: session.kept }) === true;
 }
 
-function findUnresolvedFailure(
-  index: Index,
-  context: Context,
-  runs: readonly CommandRun[],
-): EarlierFailure | undefined {
+function findUnresolvedFailure(index: Index, context: Context, runs: CommandRun[]): EarlierFailure | undefined {
   let isBarred: ((session: Ancestor) => boolean) | undefined;
   for (const run of runs) {
     if (!run.failed) return undefined;
@@ -48,28 +44,18 @@ function findUnresolvedFailure(
   return undefined;
 }
 
-export function findEarlierFailure(
-  context: Context,
-  projects: Projects,
-  cwd: string,
-  command: string,
-): EarlierFailure | undefined {
+export function findEarlierFailure(context: Context, projects: Projects, cwd: string, command: string) {
   const path = getDefaultIndexPath(context.host);
   if (!existsSync(path)) return undefined;
   const { projectKey } = projects.getFolder(cwd);
   const index = new Index(path, { asItStands: true });
   try {
     return index.withSnapshot(() => {
-      const folders = listFailingFolders(index, command).filter(
-        (each) => projects.getFolder(each).projectKey === projectKey,
-      );
-      return folders.length > 0
-        ? findUnresolvedFailure(
-            index,
-            { ...context, audience: { model: { folder: cwd } } },
-            listCommandRuns(index, command, folders, MOST_RUNS),
-          )
-        : undefined;
+      const isInProject = (folder: string) => projects.getFolder(folder).projectKey === projectKey;
+      const folders = listFailingFolders(index, command).filter(isInProject);
+      if (folders.length === 0) return undefined;
+      const runs = listCommandRuns(index, command, folders, MOST_RUNS);
+      return findUnresolvedFailure(index, { ...context, audience: { model: { folder: cwd } } }, runs);
     });
   } finally {
     index.close();

@@ -2,7 +2,7 @@
 
 import { canAsk } from "../agents/hook-callers.ts";
 import { type Context, getVaultFolder } from "../config/context.ts";
-import { loadSettings } from "../config/load-settings.ts";
+import { loadContext } from "../config/load-settings.ts";
 import { createFiringTest, getShellCommand } from "../features/lessons/rules/firing.ts";
 import { selectLessonsToServe, type WorkLocation } from "../insights/lessons/serving.ts";
 import { asText } from "../model/json.ts";
@@ -20,12 +20,8 @@ const MOST_LESSONS = 5;
 const isFirstMention = ({ host }: Context, { sessionId, fields }: HookEvent, ...about: unknown[]) =>
   sessionId === undefined || isFirstTime(host, [sessionId, fields.agent_id, ...about]);
 
-function buildLessonReply(
-  context: Context,
-  event: HookEvent,
-  place: WorkLocation,
-  fires: (lesson: Lesson) => boolean,
-): HookReply {
+function buildLessonReply(context: Context, event: HookEvent, place: WorkLocation, tool: string): HookReply {
+  const fires = createFiringTest(tool, event.fields.tool_input);
   const vault = getVaultFolder(context);
   const { enforce } = context.settings.hooks;
   const decision =
@@ -38,10 +34,8 @@ function buildLessonReply(
     if (lesson.trigger || (decision && lesson.enforce) || isFirstMention(context, event, lesson.id)) fired.push(lesson);
   }
   if (fired.length === 0) return {};
-  countHits(
-    vault,
-    fired.map(({ id }) => id),
-  );
+  const ids = fired.map(({ id }) => id);
+  countHits(vault, ids);
   const enforced = fired.filter((lesson) => lesson.enforce);
   const reason = formatLessonList("ah: this call matches an enforced lesson:", enforced);
   return {
@@ -54,17 +48,12 @@ export const onBeforeToolCall: HookHandler = async (event, host, settle) => {
   const { cwd, fields } = event;
   const tool = asText(fields.tool_name);
   if (!tool) return;
-  const context = { host, settings: await loadSettings(host) };
+  const context = await loadContext(host);
   const projects = loadProjects(context);
   let answer: HookReply = {};
   // Each part is sent even if the other fails.
   try {
-    answer = buildLessonReply(
-      context,
-      event,
-      resolveLessonPlace(context, projects, cwd),
-      createFiringTest(tool, fields.tool_input),
-    );
+    answer = buildLessonReply(context, event, resolveLessonPlace(context, projects, cwd), tool);
     if (answer.context) settle(answer);
   } finally {
     const command = answer.permission?.decision === "deny" ? undefined : getShellCommand(tool, fields.tool_input);

@@ -2,7 +2,7 @@
 
 import { getVaultFolder } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
-import { loadSettings } from "../config/load-settings.ts";
+import { loadContext } from "../config/load-settings.ts";
 import { selectLessonsToServe } from "../insights/lessons/serving.ts";
 import { loadProjects } from "../search/projects.ts";
 import { readLessons } from "../vault/lessons.ts";
@@ -13,14 +13,13 @@ import { formatLessonList, resolveLessonPlace } from "./lessons.ts";
 const TOP = 5;
 
 async function formatTopLessons(host: Host, cwd: string): Promise<string | undefined> {
-  const context = { host, settings: await loadSettings(host) };
+  const context = await loadContext(host);
   const lessons = readLessons(getVaultFolder(context));
   const place = resolveLessonPlace(context, loadProjects(context), cwd);
   const limit = selectLessonsToServe(lessons, place, { limit: 0 }).length + TOP;
   const top = selectLessonsToServe(lessons, place, { limit });
-  return top.length > 0
-    ? formatLessonList("Lessons that the user approved for work here (from `ah lesson`):", top)
-    : undefined;
+  if (top.length === 0) return undefined;
+  return formatLessonList("Lessons that the user approved for work here (from `ah lesson`):", top);
 }
 
 export const onSubagentStart: HookHandler = async ({ cwd }, host, settle) => {

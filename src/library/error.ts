@@ -1,4 +1,4 @@
-/** A failure that the caller or the user can mend, such as a bad filter or a full disk. The message says how. */
+/** A failure that the caller or the user can fix, such as a bad filter or a full disk. The message says how. */
 export class HistoryError extends Error {
   override readonly name = "HistoryError";
 }

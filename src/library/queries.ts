@@ -1,7 +1,6 @@
 /** Answers the library's calls with the commands' own functions. */
 
-import type { CommandContext } from "../command/command-context.ts";
-import { SILENT_CALLER } from "../command/command-context.ts";
+import { type CommandContext, SILENT_CALLER } from "../command/command-context.ts";
 import type { Command } from "../command/declaration.ts";
 import type { AnyValues } from "../command/options.ts";
 import type { Row } from "../command/result.ts";
@@ -11,7 +10,7 @@ import { search } from "../features/sessions/search.ts";
 import { findSessionsByName, resolveSession } from "../history/find-session.ts";
 import { getProjectName, listSessionsInScope } from "../history/scope.ts";
 import { getEntryKind } from "../model/event.ts";
-import { asList, asText } from "../model/json.ts";
+import { asTexts } from "../model/json.ts";
 import type { Session as Indexed } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import type { History } from "../search/history.ts";
@@ -22,11 +21,8 @@ import type { Found, Match, Session } from "./types.ts";
 import { requireString, toCommandValues } from "./values.ts";
 
 export type QueryMethod = Exclude<LibraryMethod, "refresh">;
-type QueryHandlers = {
-  [M in QueryMethod]: (
-    ...args: Parameters<LibraryCalls[M]>
-  ) => ReturnType<LibraryCalls[M]> | Promise<ReturnType<LibraryCalls[M]>>;
-};
+type Answer<M extends QueryMethod> = ReturnType<LibraryCalls[M]> | Promise<ReturnType<LibraryCalls[M]>>;
+type QueryHandlers = { [M in QueryMethod]: (...args: Parameters<LibraryCalls[M]>) => Answer<M> };
 
 const FILTERS = Object.keys(SCOPE).filter((name) => name !== "all");
 const EVENTS_PER_PAGE = 200;
@@ -75,17 +71,13 @@ export class LibraryQueries implements QueryHandlers {
   }
 
   sessions(filters: unknown): Session[] {
-    const history = this.#history;
-    return listSessionsInScope(toCommandValues(filters, SCOPE, FILTERS), history, Date.now()).map((each) =>
-      toPublicSession(history, each),
-    );
+    const sessions = listSessionsInScope(toCommandValues(filters, SCOPE, FILTERS), this.#history, Date.now());
+    return sessions.map((session) => toPublicSession(this.#history, session));
   }
 
   session(name: unknown): Session | null {
-    const [history, typed] = [this.#history, requireString(name, "session's name")];
-    return findSessionsByName(typed, history).length === 0
-      ? null
-      : toPublicSession(history, resolveSession(typed, history));
+    if (findSessionsByName(requireString(name, "session's name"), this.#history).length === 0) return null;
+    return toPublicSession(this.#history, this.#findByName(name));
   }
 
   events(named: Pick<Session, "agent" | "path"> | string, cursor: EventCursor): EventPage {
@@ -94,19 +86,14 @@ export class LibraryQueries implements QueryHandlers {
   }
 
   find(query: unknown, options: unknown): Promise<Found[]> {
-    const values = toCommandValues(options, find.options, [
-      ...FILTERS,
-      "exact",
-      "loose",
-      "max_results",
-      "snippet_length",
-    ]);
+    const names = [...FILTERS, "exact", "loose", "max_results", "snippet_length"];
+    const values = toCommandValues(options, find.options, names);
     // One argument with spaces in it would be a phrase.
     const words = requireString(query, "query").split(/\s/);
     return this.#collectRows(find, { ...values, max_results: values.max_results ?? 0, words }, (row) => ({
       session: toPublicSession(this.#history, this.#findByPath(row.agent, row.path)),
       match: this.#toMatch(row, row.hit_path),
-      missing: asList(row.missing).flatMap((word) => asText(word) ?? []),
+      missing: asTexts(row.missing),
       exact: row.exact === true,
     }));
   }

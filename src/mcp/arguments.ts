@@ -50,17 +50,11 @@ export function getToolOptions(command: Command, { takes, own }: ToolSpec): Opti
 }
 
 /** A session that is named is found wherever it is. */
-export function getInheritedFilters(
-  command: Command,
-  { ignores }: ToolSpec,
-  given: AnyValues,
-  defaults: AnyValues,
-): AnyValues {
-  const ignored = ignores?.(given) ?? [];
+export function getInheritedFilters(command: Command, spec: ToolSpec, given: AnyValues, defaults: AnyValues) {
+  if (given.session !== undefined) return {};
+  const ignored = spec.ignores?.(given) ?? [];
   const applies = (name: string) => name in SCOPE && name in command.options && !ignored.includes(name);
-  return given.session === undefined
-    ? Object.fromEntries(Object.entries(defaults).filter(([name]) => applies(name)))
-    : {};
+  return Object.fromEntries(Object.entries(defaults).filter(([name]) => applies(name)));
 }
 
 function toProperty({ type, help, choices, min, max }: Option): Property {

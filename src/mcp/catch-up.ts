@@ -5,8 +5,7 @@ import type { ReadProblem } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
 import type { IndexJob } from "../sync/indexer.ts";
 import { hasNoWork, planRefresh } from "../sync/plan.ts";
-import type { RefreshProgress } from "../sync/refresh.ts";
-import { applyRefreshPlan } from "../sync/refresh.ts";
+import { applyRefreshPlan, type RefreshProgress } from "../sync/refresh.ts";
 import { findIndexWork, listScanProblems } from "../sync/scan.ts";
 
 /** How long a call waits for another process to finish the index. Clients give up on a call that takes long. */
@@ -35,10 +34,7 @@ export async function catchUp(
   let plan = planRefresh(index, roots, { brief: true });
   const describeFreshness = (): Freshness => {
     const { jobs, gone } = index.version === plan.version ? plan.work : findIndexWork(index, plan.scans);
-    const total = [...plan.scans, ...plan.unchanged].reduce(
-      (sum, { sourceChecksum: [count] }) => sum + count,
-      gone.length,
-    );
+    const total = [...plan.scans, ...plan.unchanged].reduce((sum, scan) => sum + scan.sourceChecksum[0], gone.length);
     return { read: 0, left: jobs.length + gone.length, total, failures: plan.scans.flatMap(listScanProblems) };
   };
   if (!index.inMemory && !isLight(plan.work.jobs)) {

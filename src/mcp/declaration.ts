@@ -27,6 +27,7 @@ export const STARTUP = {
 
 export const mcp: Declaration = {
   name: "mcp",
+  changes: true,
   summary: "Serve the history to coding agents, by the Model Context Protocol",
   shortSummary: "the MCP server",
   details: [

@@ -3,7 +3,6 @@
 import { EventEmitter, on, once } from "node:events";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { listRoots, type Root } from "../agents/roots.ts";
-import type { CommandContext } from "../command/command-context.ts";
 import { SILENT_CALLER } from "../command/command-context.ts";
 import { describeProblems } from "../command/with-context.ts";
 import { type Context, getVaultFolder } from "../config/context.ts";
@@ -23,12 +22,11 @@ import { createTools } from "./tools.ts";
 
 const inbox = new EventEmitter();
 const parent = new Parent<ToQueryWorker, FromQueryWorker>();
-const sendToServer = parent.send;
 
 let indexing: Promise<void> | undefined;
 
 function indexInBackground(): Promise<void> {
-  if (!indexing) sendToServer({ type: "behind" });
+  if (!indexing) parent.send({ type: "behind" });
   indexing ??= once(inbox, "indexed").then(() => {
     indexing = undefined;
   });
@@ -39,13 +37,8 @@ function indexInBackground(): Promise<void> {
 function createHistoryCache(index: Index): (context: Context, roots: readonly Root[]) => History {
   let kept: { history: History; basis: string } | undefined;
   return (context, roots) => {
-    const basis = JSON.stringify([
-      context.host.cwd,
-      context.audience,
-      context.settings,
-      roots,
-      [...readFolderMoves(getVaultFolder(context))],
-    ]);
+    const moves = [...readFolderMoves(getVaultFolder(context))];
+    const basis = JSON.stringify([context.host.cwd, context.audience, context.settings, roots, moves]);
     if (kept?.basis !== basis) kept = { history: new History(context, index), basis };
     const { history } = kept;
     history.rescan();
@@ -79,7 +72,7 @@ export async function runMcpMode(): Promise<void> {
     const open = async () => {
       const roots = listRoots(context.host, context.settings);
       fresh = await catchUp(index, roots, indexInBackground);
-      if (fresh.read > 0) sendToServer({ type: "read" });
+      if (fresh.read > 0) parent.send({ type: "read" });
       await recordDeletions(context, index);
       index.beginRead();
       const problem = describeProblems([...fresh.failures, ...roots.flatMap((root) => listUnreadSources(index, root))]);
@@ -91,16 +84,7 @@ export async function runMcpMode(): Promise<void> {
       opened ??= open();
       return opened;
     };
-    const run: CommandContext = {
-      ...SILENT_CALLER,
-      silent: true,
-      dataOnly: true,
-      context,
-      now: Date.now(),
-      index,
-      history,
-      note,
-    };
+    const run = { ...SILENT_CALLER, silent: true, dataOnly: true, context, now: Date.now(), index, history, note };
     const tool = tools.find(({ name }) => name === call.name);
     const getIndexNotes = () => ({ problems: [...notes], unfinished: describeUnfinished(fresh) });
     const result = await tool?.call(call.args, run, call.caller, getIndexNotes);
@@ -117,6 +101,6 @@ export async function runMcpMode(): Promise<void> {
       return (call) => answer(call, index, getHistory);
     },
     toFailure: (error) => toToolError(mask(describeError(error))),
-    send: (result) => sendToServer({ type: "result", result }),
+    send: (result) => parent.send({ type: "result", result }),
   });
 }

@@ -35,7 +35,7 @@ export async function serveMcp(
       const listening = { port: port ?? DEFAULT_PORT, idleSeconds: idle_exit, onReady: () => calls.prepare() };
       await (await import("./http.ts")).serveOverHttp(service, host, stopped, listening);
     } else {
-      const served = (await import("./stdio.ts")).serveOverStdio(service, stopped);
+      const served = (await import("./server.ts")).serveOverStdio(service, stopped);
       calls.prepare();
       await served;
     }

@@ -13,9 +13,6 @@ const PHRASES: readonly (readonly [RegExp, string])[] = [
 ];
 
 export function toToolWording(text: string): string {
-  return reword(
-    text,
-    (flag) => flag.replaceAll("-", "_"),
-    (part) => PHRASES.reduce((done, [phrase, words]) => done.replace(phrase, words), part),
-  );
+  const rephrase = (part: string) => PHRASES.reduce((done, [phrase, words]) => done.replace(phrase, words), part);
+  return reword(text, (flag) => flag.replaceAll("-", "_"), rephrase);
 }

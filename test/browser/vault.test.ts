@@ -83,7 +83,7 @@ describe("marks", () => {
 });
 
 describe("a kept session", () => {
-  test("is put back and resumed, once that is agreed to", async () => {
+  test("is restored and resumed, once that is agreed to", async () => {
     const { home, path, bytes, pty } = await withKept();
     expect(await home.json(["find", "is:kept", "-o", "id"])).toEqual([{ id: sessionId(9) }]);
     await play(pty, [enter, "Restore it and resume"]);
@@ -101,7 +101,7 @@ describe("a kept session", () => {
     expect(readProgramCalls(home)).toHaveLength(1);
   });
 
-  test("that lived in a database says why it cannot be put back", async () => {
+  test("that lived in a database says why it cannot be restored", async () => {
     const home = makeHome({ fixture: "goose" });
     await home.run(["sync"]);
     rmSync(`${home.path}/.local/share/goose`, { recursive: true });

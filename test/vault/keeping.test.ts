@@ -271,7 +271,7 @@ describe("restoring", () => {
     expect((await home.run(["resume", ID, "--restore"])).stdout).toBe("sees true");
     rmSync(path);
     const pty = openPty(home, ["resume", ID]);
-    await pty.waitFor("Put it back? [y/N]", 30_000);
+    await pty.waitFor("Restore it? [y/N]", 30_000);
     pty.type("y\r");
     await pty.waitFor("sees true");
   });

@@ -104,7 +104,7 @@ test("a subagent that a forgotten session starts later stays out with it", async
   expect(await listing(home)).toHaveLength(2);
 });
 
-test("resume --print says that a session must be put back, and does so with --restore", async () => {
+test("resume --print says that a session must be restored, and does so with --restore", async () => {
   const home = makeHome();
   const path = writeSession(home, [prompt("begin")]);
   await home.run(["sync"]);
@@ -114,7 +114,7 @@ test("resume --print says that a session must be put back, and does so with --re
   expect(readFileSync(path, "utf8")).toContain("begin");
 });
 
-test("resume says that an export cannot be put back before it asks for a program or a folder", async () => {
+test("resume says that an export cannot be restored before it asks for a program or a folder", async () => {
   const home = makeHome({ fixture: "goose" });
   await home.run(["sync"]);
   const { path } = (await listing(home, "path,parent_id")).find((row) => !row.parent_id);

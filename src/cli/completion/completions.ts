@@ -3,18 +3,12 @@ import { listAgentIds } from "../../agents/roots.ts";
 import { type Options, toFlag } from "../../command/options.ts";
 import type { Context } from "../../config/context.ts";
 import type { Host } from "../../config/host.ts";
-import { loadSettings } from "../../config/load-settings.ts";
+import { loadContext } from "../../config/load-settings.ts";
+import { getProjectName } from "../../history/scope.ts";
 import { sanitizeText } from "../../model/safe-text.ts";
 import { detectAudience } from "../audience.ts";
 import { DECLARATIONS } from "../declarations.ts";
-import {
-  type Completion,
-  completeBranches,
-  completeModels,
-  completeProjects,
-  completeSessionIds,
-  completeTools,
-} from "./indexed.ts";
+import { type Completion, completeSessionField, completeSessionIds, completeTools } from "./indexed.ts";
 import type { CompletionSlot, ValueSlot } from "./slot.ts";
 
 /** Each completion is appended to `kept`, the start of the word. The shell lists files and folders itself. */
@@ -39,9 +33,9 @@ const SOURCES: Readonly<Record<string, CompletionSource>> = {
   ID: completeSessionIds,
   AGENT: ({ settings }) => toCompletions(listAgentIds(settings)),
   REMOTE: ({ settings }) => settings.remotes.map(({ name, host }) => [name, host]),
-  PROJECT: completeProjects,
-  BRANCH: completeBranches,
-  MODEL: completeModels,
+  PROJECT: completeSessionField(getProjectName),
+  BRANCH: completeSessionField(({ branch }) => branch),
+  MODEL: completeSessionField(({ model }) => model),
   TOOL: completeTools,
   WHEN: () => toCompletions(["today", "yesterday", "12h", "3d", "1w", "2m"]),
   COMMAND: completeCommands,
@@ -83,10 +77,9 @@ async function completeValue(place: ValueSlot, word: string, host: Host): Promis
   const kept = word.slice(0, word.length - typed.length);
   const source = listDeclaredValues(place) ?? findSource(place) ?? [];
   if (typeof source === "string") return { kind: source, kept, offers: [] };
-  const all =
-    typeof source === "function"
-      ? source({ host, settings: await loadSettings(host), audience: detectAudience({}, host) }, typed)
-      : source;
+  const all = Array.isArray(source)
+    ? source
+    : source({ ...(await loadContext(host)), audience: detectAudience({}, host) }, typed);
   // Users usually list several fields but only one of anything else, so only a field gets no space after it.
   const kind = isList && place.option.value === "FIELDS" ? "list" : "words";
   return { kind, kept, offers: filterCompletions(all, typed, taken) };

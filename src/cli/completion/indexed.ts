@@ -1,14 +1,13 @@
 /** Completions that come from the index. Tab must answer at once, so nothing here refreshes it or waits. */
 import { existsSync } from "node:fs";
 import type { Context } from "../../config/context.ts";
-import { getProjectName } from "../../history/scope.ts";
 import { shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
+import { formatLocalTime } from "../../model/time-spec.ts";
 import { History } from "../../search/history.ts";
 import { listToolsUsed } from "../../store/calls.ts";
 import { Index } from "../../store/database.ts";
 import { findWriteFailure, getDefaultIndexPath } from "../../store/location.ts";
-import { localTime } from "../print/cells.ts";
 
 export type Completion = readonly [value: string, description?: string];
 
@@ -32,19 +31,14 @@ export function completeSessionIds(context: Context, typed: string): Completion[
     const shown = typed === "" ? sessions.filter(({ subagent }) => !subagent).slice(0, NEWEST) : sessions;
     return shown.flatMap(({ agent, id, title, modifiedAt }): Completion[] => {
       const name = typed.startsWith(`${agent}:`) ? `${agent}:${id}` : id;
-      return name.startsWith(typed)
-        ? [[name, `${localTime(new Date(modifiedAt))} ${shorten(title, TITLE_LENGTH)}`]]
-        : [];
+      if (!name.startsWith(typed)) return [];
+      return [[name, `${formatLocalTime(new Date(modifiedAt))} ${shorten(title, TITLE_LENGTH)}`]];
     });
   });
 }
 
-const createSessionCompleter = (get: (session: Session) => string | null) => (context: Context) =>
+export const completeSessionField = (get: (session: Session) => string | null) => (context: Context) =>
   readFromIndex(context, ({ catalog }) => catalog.sessions.map((session) => [get(session) ?? ""]));
-
-export const completeProjects = createSessionCompleter(getProjectName);
-export const completeBranches = createSessionCompleter(({ branch }) => branch);
-export const completeModels = createSessionCompleter(({ model }) => model);
 
 export function completeTools(context: Context): Completion[] {
   return readFromIndex(context, ({ catalog, index }) =>

@@ -35,12 +35,7 @@ function chooseFields({ fields = {} }: Command, picker: PickerSpec, values: AnyV
   return { shown, printed: "prints" in yields && (asked.fields || asked.extra_fields) ? printed : null };
 }
 
-export async function loadPickerRows(
-  command: Command,
-  picker: PickerSpec,
-  values: AnyValues,
-  run: CommandContext,
-): Promise<PickerRows> {
+export async function loadPickerRows(command: Command, picker: PickerSpec, values: AnyValues, run: CommandContext) {
   const source = picker.listedBy ? requireCommand(picker.listedBy) : command;
   const { shown, printed } = chooseFields(source, picker, values);
   const key = "prints" in picker.yields ? picker.yields.prints : "path";

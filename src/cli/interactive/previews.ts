@@ -46,11 +46,8 @@ function renderText(row: Row, width: number, style?: Style): Line[] {
 }
 
 function renderProse(source: string, width: number): Line[] {
-  return renderMarkdown(
-    shorten(source, MAX_TEXT_LENGTH),
-    { width, needles: [], highlight: false, openHint: false },
-    { open: true, spaced: true },
-  );
+  const view = { width, needles: [], highlight: false, openHint: false };
+  return renderMarkdown(shorten(source, MAX_TEXT_LENGTH), view, { open: true, spaced: true });
 }
 
 function renderMessage(message: Row, width: number): Line[] {
@@ -63,28 +60,21 @@ function renderRecord(record: Row, width: number): Line[] {
   return [[label], ...renderText(record, width - 2).map((line) => [toSpan("  "), ...line])];
 }
 
-const joinBlocks = (blocks: readonly Line[][]): Line[] => blocks.flatMap((block) => [[], ...block]).slice(1);
+function previewRows(row: Json, rows: readonly Row[], render: (row: Row, width: number) => Line[]): PickerPreview {
+  const lines = (width: number) => rows.flatMap((each) => [[], ...render(each, width)]).slice(1);
+  return { title: asText(row.title) ?? "", lines };
+}
 
 export const PREVIEWS: Readonly<Record<PickerSpec["previews"], PreviewKind>> = {
   transcript: {
     needs: ["path", "title"],
-    async load(row, run) {
-      const messages = await queryRows("show", { session: row.path, head: MAX_ROWS }, row, run);
-      return {
-        title: asText(row.title) ?? "",
-        lines: (width) => joinBlocks(messages.map((each) => renderMessage(each, width))),
-      };
-    },
+    load: async (row, run) =>
+      previewRows(row, await queryRows("show", { session: row.path, head: MAX_ROWS }, row, run), renderMessage),
   },
   context: {
     needs: ["path", "title", "position"],
-    async load(row, run) {
-      const records = await queryRows("show", { session: row.path, at: row.position }, row, run);
-      return {
-        title: asText(row.title) ?? "",
-        lines: (width) => joinBlocks(records.map((each) => renderRecord(each, width))),
-      };
-    },
+    load: async (row, run) =>
+      previewRows(row, await queryRows("show", { session: row.path, at: row.position }, row, run), renderRecord),
   },
   sessions: {
     needs: ["cwd"],
@@ -92,13 +82,15 @@ export const PREVIEWS: Readonly<Record<PickerSpec["previews"], PreviewKind>> = {
       const fields = ["modified_at", "agent", "title"];
       const sessions = await queryRows("log", { dir: row.cwd, fields, title_limit: 120 }, row, run);
       const { home } = run.context.host;
-      const agentCells = Math.max(...sessions.map((session) => measureLine(renderPickerCell(session, "agent", home))));
-      const renderCell = (session: Row, name: string) =>
-        name === "agent"
-          ? fit(renderPickerCell(session, name, home), agentCells)
-          : renderPickerCell(session, name, home);
-      const renderLine = (session: Row) =>
-        fields.flatMap((name) => [toSpan("  "), ...renderCell(session, name)]).slice(1);
+      const renderCell = (session: Row, name: string) => renderPickerCell(session, name, home);
+      const agentCells = Math.max(...sessions.map((session) => measureLine(renderCell(session, "agent"))));
+      const renderLine = (session: Row) => [
+        ...renderCell(session, "modified_at"),
+        toSpan("  "),
+        ...fit(renderCell(session, "agent"), agentCells),
+        toSpan("  "),
+        ...renderCell(session, "title"),
+      ];
       return {
         title: shortenPath(asText(row.cwd) ?? "", home),
         lines: (width) => sessions.map((session) => truncate(renderLine(session), width)),

@@ -2,7 +2,7 @@
 
 import type { CommandContext } from "../../command/command-context.ts";
 import type { Command } from "../../command/declaration.ts";
-import type { AnyValues } from "../../command/options.ts";
+import { type AnyValues, pickValues } from "../../command/options.ts";
 import type { Rows } from "../../command/result.ts";
 import { SCOPE } from "../../command/shared-options.ts";
 import { REMOTE } from "../../history/remote-names.ts";
@@ -19,8 +19,7 @@ export function requireCommand(name: string): Command {
 
 /** Runs a command with those of the values that it has an option for. */
 export async function runForRows(command: Command, values: AnyValues, run: CommandContext): Promise<Rows> {
-  const own = Object.entries(values).filter(([name]) => Object.hasOwn(command.options, name));
-  const result = await command.run(Object.fromEntries(own), run);
+  const result = await command.run(pickValues(values, command.options), run);
   if (result.type !== "rows") throw new Error(`ah ${command.name} gave no rows`);
   return result;
 }

@@ -1,6 +1,6 @@
 /** A command under `-i`: lists its rows, has one picked, and goes on with that one. */
 
-import type { CommandContext } from "../../command/command-context.ts";
+import { type CommandContext, SILENT_CALLER } from "../../command/command-context.ts";
 import type { Command } from "../../command/declaration.ts";
 import { type AnyValues, refuseTogether } from "../../command/options.ts";
 import type { PickerSpec } from "../../command/picker.ts";
@@ -12,6 +12,7 @@ import { sanitizeText } from "../../model/safe-text.ts";
 import { UserError } from "../../model/user-error.ts";
 import { buildQueryFromArgs } from "../../search/query.ts";
 import { detectAudience } from "../audience.ts";
+import { CANCELLED } from "../launching.ts";
 import { formatTsvCell, toCellText } from "../print/cells.ts";
 import { checkDisplay, runCommand } from "../run-command.ts";
 import { createProgressLine, warn, writeOut } from "../streams.ts";
@@ -20,15 +21,6 @@ import { loadPickerRows, type PickerRows } from "./picker-rows.ts";
 import { PREVIEWS } from "./previews.ts";
 import { getMachineValues, omitScope, requireCommand } from "./run-for-rows.ts";
 import { pickWithSelector } from "./selector.ts";
-
-/** The exit status that fzf uses, and that a shell uses after Ctrl-C. */
-const CANCELLED = 130;
-
-function checkPickerOptions(command: Command, { refuses }: PickerSpec, values: AnyValues): void {
-  checkDisplay(command, values);
-  refuseTogether(values, "interactive", refuses);
-  if (values.session !== undefined) throw new UserError("-i picks the session, so none can be named. Leave one out.");
-}
 
 /** The browser lists this machine's sessions in a form and order of its own, with subagents inside their parents. */
 function canUseBrowser({ picker, rows, labelled }: PickerRows, values: AnyValues): boolean {
@@ -50,7 +42,7 @@ async function pickInList(offer: PickerRows, note: string, run: CommandContext):
   const { host } = run.context;
   const items = rows.map((row) => renderPickerCells(row, shown, labelled, host.home));
   // Nothing may write to the terminal while the picker has it.
-  const quiet = { ...run, silent: true, note() {}, debug() {}, onProgress() {} };
+  const quiet = { ...run, ...SILENT_CALLER, silent: true };
   const subject = { noun: picker.noun, verb: printed ? "print fields" : picker.verb, items, note, preview };
   const index = await runPicker(host, subject, (at) => PREVIEWS[picker.previews].load(rows[at] ?? {}, quiet));
   return index === null ? undefined : rows[index];
@@ -61,22 +53,17 @@ async function pick(command: Command, picker: PickerSpec, values: AnyValues, con
   const notes: string[] = [];
   const note = (said: string) => notes.push(said) && warn(said);
   const debug = (said: string) => values.debug && warn(said);
-  const { offer, row, picked } = await withCommandContext(
-    context,
-    { note, debug, onProgress: createProgressLine() },
-    async (run) => {
-      const offer = await loadPickerRows(command, picker, values, run);
-      if (offer.rows.length === 0) return { offer, picked: true };
-      // Only the list makes its previews from this run. The others may stay open for long, so the index is released first.
-      if (selector || canUseBrowser(offer, values)) return { offer, picked: false };
-      return { offer, row: await pickInList(offer, notes.at(-1) ?? "", run), picked: true };
-    },
-  );
+  const caller = { note, debug, onProgress: createProgressLine() };
+  const { offer, row, picked } = await withCommandContext(context, caller, async (run) => {
+    const offer = await loadPickerRows(command, picker, values, run);
+    if (offer.rows.length === 0) return { offer, picked: true };
+    // Only the list makes its previews from this run. The others may stay open for long, so the index is released first.
+    if (selector || canUseBrowser(offer, values)) return { offer, picked: false };
+    return { offer, row: await pickInList(offer, notes.at(-1) ?? "", run), picked: true };
+  });
   if (picked) return { offer, row };
-  return {
-    offer,
-    row: await (selector ? pickWithSelector(selector, offer, values, context) : pickInBrowser(offer, values, context)),
-  };
+  if (selector) return { offer, row: await pickWithSelector(selector, offer, values, context) };
+  return { offer, row: await pickInBrowser(offer, values, context) };
 }
 
 /** Returns the exit status. */
@@ -87,7 +74,9 @@ export async function runInteractive(command: Command, values: AnyValues, given:
   if (command.name === "lesson") return (await import("./triage.ts")).runLessonTriage(command, values, context);
   const { picker } = command;
   if (!picker) return runCommand(command, values, given);
-  checkPickerOptions(command, picker, values);
+  checkDisplay(command, values);
+  refuseTogether(values, "interactive", picker.refuses);
+  if (values.session !== undefined) throw new UserError("-i picks the session, so none can be named. Leave one out.");
   const { offer, row } = await pick(command, picker, values, context);
   if (offer.rows.length === 0) {
     warn(`There is no ${picker.noun} to pick.`);

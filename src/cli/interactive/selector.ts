@@ -3,13 +3,14 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import { type CommandContext, SILENT_CALLER } from "../../command/command-context.ts";
 import type { AnyValues } from "../../command/options.ts";
 import type { Row } from "../../command/result.ts";
 import { withCommandContext } from "../../command/with-context.ts";
 import type { Context } from "../../config/context.ts";
 import { pluralize } from "../../model/amounts.ts";
 import { asList, asRecord, parseJson } from "../../model/json.ts";
-import { getLineText, type Line, MATCH, mark, paint, toSpan } from "../../model/line.ts";
+import { getLineText, type Line, MATCH, mark, toDim } from "../../model/line.ts";
 import { locate } from "../../model/normalize.ts";
 import { UserError } from "../../model/user-error.ts";
 import { measureText } from "../../model/width.ts";
@@ -18,9 +19,9 @@ import { findProgram } from "../../system/find-program.ts";
 import { formatShellCommand } from "../../system/launch.ts";
 import { askInTerminal } from "../../system/run.ts";
 import { splitArguments } from "../../system/split-arguments.ts";
-import { DIM } from "../../view/widgets/theme.ts";
 import { PREVIEW_FLAG } from "../flags.ts";
 import { formatTsvCell } from "../print/cells.ts";
+import { paintLines } from "../print/style.ts";
 import { writeOut } from "../streams.ts";
 import type { PickerRows } from "./picker-rows.ts";
 import { PREVIEWS } from "./previews.ts";
@@ -35,11 +36,8 @@ function formatLines({ rows, shown, labelled }: PickerRows, padded: boolean): st
   const table = rows.map((row) => shown.map((name) => (labelled ? `${name}:` : "") + formatTsvCell(row[name])));
   const measureColumn = (column: number) =>
     table.reduce((most, cells) => Math.max(most, measureText(cells[column] ?? "")), 0);
-  const widths = padded
-    ? shown.slice(0, -1).map((_, column) => Math.min(MAX_PADDED_WIDTH, measureColumn(column)) + 1)
-    : [];
-  const pad = (cell: string, column: number) =>
-    cell + " ".repeat(Math.max(0, (widths[column] ?? 0) - measureText(cell)));
+  const widths = padded ? shown.slice(0, -1).map((_, at) => Math.min(MAX_PADDED_WIDTH, measureColumn(at)) + 1) : [];
+  const pad = (cell: string, at: number) => cell + " ".repeat(Math.max(0, (widths[at] ?? 0) - measureText(cell)));
   return table.map((cells, index) => `${[index + 1, ...cells.map(pad)].join("\t")}\n`).join("");
 }
 
@@ -67,12 +65,7 @@ function getChosenRow(program: string, { status, lines }: { status: number; line
   return row;
 }
 
-export async function pickWithSelector(
-  selector: string,
-  offer: PickerRows,
-  values: AnyValues,
-  context: Context,
-): Promise<Row | undefined> {
+export async function pickWithSelector(selector: string, offer: PickerRows, values: AnyValues, context: Context) {
   const { host } = context;
   const [program = "", ...own] = splitArguments(selector);
   if (findProgram(program, host) === undefined) {
@@ -104,28 +97,21 @@ function scrollToMatch(lines: readonly Line[], query: string): Line[] {
   const marked = lines.map((line) => mark(line, locate(getLineText(line), words)));
   const own = lines.findIndex((line) => line.some(({ style }) => style === MATCH));
   const start = (own < 0 ? marked.findIndex((line, i) => line !== lines[i]) : own) - LINES_BEFORE_MATCH;
-  return start > LINES_BEFORE_MATCH
-    ? [[toSpan(pluralize(start, "earlier line"), DIM)], ...marked.slice(start)]
-    : marked;
+  if (start <= LINES_BEFORE_MATCH) return marked;
+  return [[toDim(pluralize(start, "earlier line"))], ...marked.slice(start)];
 }
 
 /** Answers the command of `preparePreviewCommand`. */
-export async function printPreview(
-  [path = "", number = "", query = ""]: readonly string[],
-  context: Context,
-): Promise<number> {
+export async function printPreview([path = "", number = "", query = ""]: readonly string[], context: Context) {
   const saved = asRecord(parseJson(readFileSync(path, "utf8")));
   const [, kind] = Object.entries(PREVIEWS).find(([name]) => name === saved.kind) ?? [];
   const row = asList(saved.rows)[Number.parseInt(number, 10) - 1];
   if (!kind || !row) return 0;
   const audience = { redact: saved.redact === true };
-  const preview = await withCommandContext(
-    { ...context, audience },
-    { note() {}, debug() {}, onProgress() {} },
-    (run) => kind.load(asRecord(row), run),
-  );
+  const load = (run: CommandContext) => kind.load(asRecord(row), run);
+  const preview = await withCommandContext({ ...context, audience }, SILENT_CALLER, load);
   const { FZF_PREVIEW_COLUMNS, COLUMNS } = context.host.env;
   const lines = scrollToMatch(preview.lines(Math.max(20, Number(FZF_PREVIEW_COLUMNS ?? COLUMNS) || 80)), query);
-  await writeOut(lines.map((line) => `${paint(line, saved.color ? "color" : "styled")}\n`).join(""));
+  await writeOut(paintLines(lines, { palette: saved.color ? "color" : "styled" }));
   return 0;
 }

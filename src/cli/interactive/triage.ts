@@ -12,17 +12,11 @@ import { warn } from "../streams.ts";
 
 const TRIAGE_OPTIONS = ["verb", "words", "all", "dir", "group", "everywhere", "days"];
 
-export async function runLessonTriage(
-  { options, formats }: Command,
-  given: AnyValues,
-  context: Context,
-): Promise<number> {
+export async function runLessonTriage({ options, formats }: Command, given: AnyValues, context: Context) {
   requirePerson(context, "Approving or rejecting a lesson");
   if ((given.verb ?? "list") !== "list") throw new UserError("-i takes no verb. Run: ah lesson -i");
-  refuseTogether(given, "interactive", [
-    ...Object.keys(options).filter((name) => !TRIAGE_OPTIONS.includes(name)),
-    ...formats,
-  ]);
+  const others = Object.keys(options).filter((name) => !TRIAGE_OPTIONS.includes(name));
+  refuseTogether(given, "interactive", [...others, ...formats]);
   const own = Object.fromEntries(Object.entries(given).filter(([name]) => TRIAGE_OPTIONS.includes(name)));
   checkValues(options, own);
   const values = own as LessonValues;

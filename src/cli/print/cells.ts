@@ -1,11 +1,9 @@
 /** Values as text. */
 import type { Value } from "../../command/result.ts";
-import { sanitizeText } from "../../model/safe-text.ts";
+import { sanitizeLine, sanitizeText } from "../../model/safe-text.ts";
 import { formatLocalTime } from "../../model/time-spec.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = { "\t": "\\t", "\n": "\\n", "\r": "\\r", "\\": "\\\\" };
-
-export { formatLocalTime as localTime };
 
 /** The result is not yet safe to print. */
 export function toCellText(value: Value | undefined): string {
@@ -14,6 +12,8 @@ export function toCellText(value: Value | undefined): string {
   if (value instanceof Date) return formatLocalTime(value);
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
+
+export const toCellLine = (value: Value | undefined) => sanitizeLine(toCellText(value));
 
 export function formatTsvCell(value: Value | undefined): string {
   const text = toCellText(value);

@@ -1,20 +1,12 @@
 /** Passages under a heading for each session. */
 import type { Row, Rows } from "../../command/result.ts";
-import { asList, asNumber, asText } from "../../model/json.ts";
-import { type Line, mark, toSpan } from "../../model/line.ts";
+import { asList, asNumber, asTexts } from "../../model/json.ts";
+import { type Line, mark, toBold, toDim, toSpan } from "../../model/line.ts";
 import type { Range } from "../../model/normalize.ts";
 import { sanitizeLine } from "../../model/safe-text.ts";
 import { formatMissing } from "../../search/interpretations.ts";
-import { toCellText } from "./cells.ts";
-import {
-  DIM,
-  type Display,
-  getMarkedRanges,
-  HEADING,
-  paintOutputLine,
-  type RowPrinter,
-  renderMarkedLine,
-} from "./style.ts";
+import { toCellLine, toCellText } from "./cells.ts";
+import { type Display, getMarkedRanges, HEADING, paintLines, type RowPrinter, renderMarkedLine } from "./style.ts";
 
 const KIND_WIDTH = "tool-output".length;
 
@@ -25,38 +17,35 @@ function readRanges(row: Row): Range[] {
 export function layOutHits(_: Rows, display: Display): RowPrinter {
   let current: string | null = null;
   const renderRow = (row: Row): Line[] => {
-    const readCell = (name: string) => sanitizeLine(toCellText(row[name]));
-    const session = `${readCell("remote")}\n${readCell("path")}`;
+    const session = `${toCellLine(row.remote)}\n${toCellLine(row.path)}`;
     const name = [
-      row.remote && `remote:${readCell("remote")}`,
-      readCell("agent"),
-      readCell("project"),
-      readCell("id"),
-    ].filter(Boolean);
+      row.remote ? `remote:${toCellLine(row.remote)}` : "",
+      ...[row.agent, row.project, row.id].map(toCellLine),
+    ];
     const heading: Line[] = [
       ...(current === null ? [] : [[]]),
       [
-        toSpan(name.join("  "), HEADING),
-        ...(row.match === "meaning" ? [toSpan("  by meaning", DIM)] : []),
+        toSpan(name.filter(Boolean).join("  "), HEADING),
+        ...(row.match === "meaning" ? [toDim("  by meaning")] : []),
         ...(row.prompts_only === true ? [toSpan("  prompts only", { color: "yellow" })] : []),
       ],
-      [toSpan(readCell("title"), { bold: true }), toSpan(`  ${readCell("modified_at")}`, DIM)],
-      ...(display.verbose ? [[toSpan(readCell("path"), DIM)]] : []),
+      [toBold(toCellLine(row.title)), toDim(`  ${toCellLine(row.modified_at)}`)],
+      ...(display.verbose ? [[toDim(toCellLine(row.path))]] : []),
     ];
     const lines = session === current ? [] : heading;
     current = session;
-    const missing = row.match === "meaning" ? [] : asList(row.missing).flatMap((word) => asText(word) ?? []);
+    const missing = row.match === "meaning" ? [] : asTexts(row.missing);
     const lacks: Line[] =
       missing.length > 0 ? [[toSpan(`  ${sanitizeLine(formatMissing(missing))}`, { color: "yellow" })]] : [];
     if (!row.snippet) return [...lines, ...lacks];
-    const index = row.text_index ? `text #${readCell("text_index")} ` : "";
+    const index = row.text_index ? `text #${toCellLine(row.text_index)} ` : "";
     const bytes =
-      typeof row.match_start === "number" ? `bytes ${readCell("match_start")}..${readCell("match_end")}  ` : "";
-    const place: Line[] = display.verbose ? [[], [toSpan(`  ${index}${bytes}at ${readCell("position")}`, DIM)]] : [];
+      typeof row.match_start === "number" ? `bytes ${toCellLine(row.match_start)}..${toCellLine(row.match_end)}  ` : "";
+    const place: Line[] = display.verbose ? [[], [toDim(`  ${index}${bytes}at ${toCellLine(row.position)}`)]] : [];
     const passage = row.excerpt
-      ? mark([toSpan(readCell("excerpt"))], readRanges(row))
+      ? mark([toSpan(toCellLine(row.excerpt))], readRanges(row))
       : renderMarkedLine(toCellText(row.snippet), getMarkedRanges(row));
-    return [...lines, ...place, [toSpan(`  ${readCell("kind").padEnd(KIND_WIDTH)}  `, DIM), ...passage], ...lacks];
+    return [...lines, ...place, [toDim(`  ${toCellLine(row.kind).padEnd(KIND_WIDTH)}  `), ...passage], ...lacks];
   };
-  return { row: (row) => renderRow(row).reduce((all, line) => all + paintOutputLine(line, display), "") };
+  return { row: (row) => paintLines(renderRow(row), display) };
 }

@@ -1,9 +1,8 @@
 /** Sessions in the manner of `git log`. */
 import type { Row, Rows } from "../../command/result.ts";
-import { type Line, toSpan } from "../../model/line.ts";
-import { sanitizeLine } from "../../model/safe-text.ts";
-import { toCellText } from "./cells.ts";
-import { DIM, type Display, paintOutputLine, type RowPrinter, renderMarkedLine } from "./style.ts";
+import { type Line, toDim, toSpan } from "../../model/line.ts";
+import { toCellLine } from "./cells.ts";
+import { type Display, paintLines, type RowPrinter, renderMarkedLine } from "./style.ts";
 
 const PLACED = ["id", "agent", "project", "cwd", "created_at", "modified_at", "title", "matched"];
 
@@ -13,29 +12,28 @@ export function layOutSessions({ columns }: Rows, display: Display): RowPrinter 
   const width = Math.max(9, ...extras.map((name) => name.length + 2));
   let first = true;
   const renderRow = (row: Row): Line[] => {
-    const readCell = (name: string) => sanitizeLine(toCellText(row[name]));
-    const renderFact = (name: string, value = readCell(name)): Line[] =>
+    const renderFact = (name: string, value = toCellLine(row[name])): Line[] =>
       value ? [[toSpan(`${toLabel(name).padEnd(width)} ${value}`)]] : [];
-    const matched = readCell("matched");
+    const matched = toCellLine(row.matched);
     return [
       [
-        toSpan(`session ${readCell("id")}`, { color: "yellow" }),
-        ...(row.remote ? [toSpan(` remote:${readCell("remote")}`, { color: "magenta" })] : []),
+        toSpan(`session ${toCellLine(row.id)}`, { color: "yellow" }),
+        ...(row.remote ? [toSpan(` remote:${toCellLine(row.remote)}`, { color: "magenta" })] : []),
         ...(row.running ? [toSpan(" (running)", { color: "green", bold: true })] : []),
       ],
       ...["agent", "project", "cwd"].flatMap((name) => renderFact(name)),
-      ...renderFact("date", `${readCell("created_at")} - ${readCell("modified_at")}`),
+      ...renderFact("date", `${toCellLine(row.created_at)} - ${toCellLine(row.modified_at)}`),
       ...extras.flatMap((name) => renderFact(name)),
       [],
-      [toSpan(`    ${readCell("title")}`)],
-      ...(matched ? [[toSpan("    > ", DIM), ...renderMarkedLine(matched, display.highlight?.(matched) ?? [])]] : []),
+      [toSpan(`    ${toCellLine(row.title)}`)],
+      ...(matched ? [[toDim("    > "), ...renderMarkedLine(matched, display.highlight?.(matched) ?? [])]] : []),
     ];
   };
   return {
     row(row) {
       const lines = first ? renderRow(row) : [[], ...renderRow(row)];
       first = false;
-      return lines.map((line) => paintOutputLine(line, display)).join("");
+      return paintLines(lines, display);
     },
   };
 }

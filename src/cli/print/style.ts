@@ -19,7 +19,9 @@ export const DIM: Style = { dim: true };
 export const HEADING: Style = { color: "cyan", bold: true };
 export const FOUND: Style = { color: "yellow", bold: true, dim: false };
 
-export const paintOutputLine = (line: Line, { palette }: Display): string => `${paint(line, palette)}\n`;
+export function paintLines(lines: readonly Line[], { palette }: Pick<Display, "palette">): string {
+  return lines.map((line) => `${paint(line, palette)}\n`).join("");
+}
 
 /** The range that a row says to mark. */
 export function getMarkedRanges({ marked }: Row): Range[] {

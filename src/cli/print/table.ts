@@ -3,7 +3,7 @@ import { fit, toSpan, truncate } from "../../model/line.ts";
 import { sanitizeLine } from "../../model/safe-text.ts";
 import { measureText } from "../../model/width.ts";
 import { toCellText } from "./cells.ts";
-import { type Display, paintOutputLine, type RowPrinter } from "./style.ts";
+import { type Display, paintLines, type RowPrinter } from "./style.ts";
 
 const GAP = "  ";
 const NARROWEST = 16;
@@ -47,7 +47,7 @@ export function layOutTable({ columns, uncut }: Rows, display: Display): RowPrin
           const last = cells.slice(i).every((later) => later === "");
           return last ? [] : [toSpan(lead), ...shape([toSpan(text, at === 0 ? { bold: true } : undefined)], width)];
         });
-      return rows.length === 1 ? "" : rows.map((cells, at) => paintOutputLine(renderLine(cells, at), display)).join("");
+      return rows.length === 1 ? "" : paintLines(rows.map(renderLine), display);
     },
   };
 }

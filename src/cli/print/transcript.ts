@@ -2,18 +2,10 @@
 import type { Row, Rows } from "../../command/result.ts";
 import { formatMarkdownMessage, splitIntoChunks } from "../../history/markdown.ts";
 import { formatPlainBody, formatPlainMessage, type TranscriptMessage } from "../../history/messages.ts";
-import { type Style, toSpan } from "../../model/line.ts";
+import { type Style, toDim, toSpan } from "../../model/line.ts";
 import { sanitizeLine, sanitizeText } from "../../model/safe-text.ts";
 import { toCellText } from "./cells.ts";
-import {
-  DIM,
-  type Display,
-  FOUND,
-  getMarkedRanges,
-  paintOutputLine,
-  type RowPrinter,
-  renderMarkedLines,
-} from "./style.ts";
+import { DIM, type Display, FOUND, getMarkedRanges, paintLines, type RowPrinter, renderMarkedLines } from "./style.ts";
 
 const STYLES: Readonly<Record<string, Style>> = {
   user: { color: "cyan", bold: true },
@@ -23,16 +15,8 @@ const STYLES: Readonly<Record<string, Style>> = {
 };
 
 function toMessage(row: Row): TranscriptMessage {
-  const readFlag = (name: string) => (row[name] ? true : undefined);
-  const role = toCellText(row.role ?? row.kind);
-  return {
-    role,
-    text: toCellText(row.text),
-    tool: toCellText(row.tool),
-    failed: readFlag("failed"),
-    cause: toCellText(row.cause),
-    rewound: readFlag("rewound"),
-  };
+  const [role = "", text = "", tool, cause] = [row.role ?? row.kind, row.text, row.tool, row.cause].map(toCellText);
+  return { role, text, tool, cause, failed: row.failed ? true : undefined, rewound: row.rewound ? true : undefined };
 }
 
 /** A blank line goes between two, and none after the last. */
@@ -58,7 +42,7 @@ export function layOutMessages(_: Rows, display: Display): RowPrinter {
       if (display.palette === "plain") yield* [sanitizeText(text), "\n"];
       else
         for (const line of renderMarkedLines(text, display.highlight?.(text) ?? [], STYLES[message.role]))
-          yield paintOutputLine(line, display);
+          yield paintLines([line], display);
     }
   });
 }
@@ -70,13 +54,8 @@ export function layOutMarkdown(): RowPrinter {
 export function layOutRecords(_: Rows, display: Display): RowPrinter {
   return separateBlocks((row) => {
     const label = `${toCellText(row.kind)}  record ${toCellText(row.record)}${row.fragment === 1 ? "" : `, text ${toCellText(row.fragment)}`}`;
-    const heading = row.selected
-      ? [toSpan(`> ${sanitizeLine(label)}`, FOUND)]
-      : [toSpan(`  ${sanitizeLine(label)}`, DIM)];
-    const body = renderMarkedLines(toCellText(row.text).trimEnd(), getMarkedRanges(row)).map((line) => [
-      toSpan("  "),
-      ...line,
-    ]);
-    return [heading, ...body].map((line) => paintOutputLine(line, display));
+    const heading = row.selected ? toSpan(`> ${sanitizeLine(label)}`, FOUND) : toDim(`  ${sanitizeLine(label)}`);
+    const body = renderMarkedLines(toCellText(row.text).trimEnd(), getMarkedRanges(row));
+    return [[heading], ...body.map((line) => [toSpan("  "), ...line])].map((line) => paintLines([line], display));
   });
 }

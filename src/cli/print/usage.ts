@@ -2,11 +2,10 @@
 import type { Row, Rows } from "../../command/result.ts";
 import { renderUsageChart } from "../../features/usage/lines.ts";
 import { asList, asNumber } from "../../model/json.ts";
-import { paint } from "../../model/line.ts";
 import { toCellText } from "./cells.ts";
-import type { Display, RowPrinter } from "./style.ts";
+import { type Display, paintLines, type RowPrinter } from "./style.ts";
 
-export function layOutUsage({ columns: [by = ""] }: Rows, { columns, palette }: Display): RowPrinter {
+export function layOutUsage({ columns: [by = ""] }: Rows, display: Display): RowPrinter {
   const rows: Row[] = [];
   const readFigures = (row: Row) => ({
     label: by === "session" ? `${toCellText(row.id).slice(0, 8)} ${toCellText(row.title)}` : toCellText(row[by]),
@@ -26,9 +25,7 @@ export function layOutUsage({ columns: [by = ""] }: Rows, { columns, palette }: 
       rows.push(row);
       return "";
     },
-    end() {
-      const lines = rows.length > 0 ? renderUsageChart(by, rows.map(readFigures), columns ?? 100) : [];
-      return lines.map((line) => `${paint(line, palette)}\n`).join("");
-    },
+    end: () =>
+      rows.length > 0 ? paintLines(renderUsageChart(by, rows.map(readFigures), display.columns ?? 100), display) : "",
   };
 }

@@ -1,4 +1,4 @@
-import { type AgentRef, getAgent, listAgentRefs } from "../../agents/roots.ts";
+import { type AgentRef, getAgent } from "../../agents/roots.ts";
 import { getAgentSettings } from "../../config/settings.ts";
 import { getAgentProgram } from "../../history/launch.ts";
 import { isWithin } from "../../model/paths.ts";
@@ -41,7 +41,7 @@ function countSessions(sessions: readonly Session[] | undefined) {
   };
 }
 
-function buildAgentReport(named: AgentRef, { context, vault, ...exam }: Examination): AgentReport {
+export function buildAgentReport(named: AgentRef, { context, vault, ...exam }: Examination): AgentReport {
   const agent = getAgent(named);
   const program = getAgentProgram(agent, context);
   const scans = exam.scans.filter(({ root }) => root.agent === agent.id);
@@ -63,8 +63,4 @@ function buildAgentReport(named: AgentRef, { context, vault, ...exam }: Examinat
       ...exam.flawed.filter(isOwn).map(({ reason, path }) => createWarning(reason, path)),
     ]),
   };
-}
-
-export function buildAgentReports(exam: Examination): AgentReport[] {
-  return listAgentRefs(exam.context.settings).map((named) => buildAgentReport(named, exam));
 }

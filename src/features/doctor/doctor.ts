@@ -1,4 +1,4 @@
-import { declareStandalone } from "../../command/declaration.ts";
+import { declareStandalone, describeFields } from "../../command/declaration.ts";
 import { REDACTION, SCOPE } from "../../command/shared-options.ts";
 
 const OPTIONS = {
@@ -25,13 +25,11 @@ export const doctor = declareStandalone(
     fields: {
       ok: "Whether no problem was found",
       problems: "The number of problems",
-      agents: "What was checked, with its findings",
-      index: "What was checked, with its findings",
-      vault: "What was checked, with its findings",
-      settings: "What was checked, with its findings",
-      path: "With PATH: why it is or is not listed, and the same for what it holds",
-      verdict: "With PATH: why it is or is not listed, and the same for what it holds",
-      contents: "With PATH: why it is or is not listed, and the same for what it holds",
+      ...describeFields(["agents", "index", "vault", "settings"], "What was checked, with its findings"),
+      ...describeFields(
+        ["path", "verdict", "contents"],
+        "With PATH: why it is or is not listed, and the same for what it holds",
+      ),
     },
     formats: ["json"],
   },

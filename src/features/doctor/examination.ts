@@ -78,21 +78,13 @@ async function inspectIndex(index: Index, context: Context, caller: Caller, thor
 }
 
 /** `thorough` checks the whole index and vault for damage, which otherwise shows only when the damaged part is read. */
-export async function examine(
-  checked: CheckedSettings,
-  caller: Caller,
-  { thorough }: Readonly<{ thorough: boolean }>,
-): Promise<Examination> {
+export async function examine(checked: CheckedSettings, caller: Caller, { thorough = false }): Promise<Examination> {
   const { context, fault } = checked;
   const { path, fault: unwritable } = locateIndex(context.host);
   const findings = unwritable
     ? [createProblem(`${unwritable.message}. Set XDG_CACHE_HOME to a folder that can be written.`)]
     : [];
-  const toExamination = (
-    found: Inspection,
-    state: IndexReport["state"],
-    blocker: DoctorFinding | null,
-  ): Examination => {
+  const toExamination = (found: Inspection, state: IndexReport["state"], blocker: DoctorFinding | null) => {
     const bytes = [path, `${path}-wal`].reduce((sum, file) => sum + (new TrackedFs().file(file)?.size ?? 0), 0);
     return { ...found, context, index: { path, state, bytes, findings }, blocker };
   };

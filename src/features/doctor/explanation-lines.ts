@@ -7,97 +7,66 @@ import type { PathVerdict } from "./known-paths.ts";
 import { abbreviateHomePaths, indentLines, limitLines, SIGNS } from "./styles.ts";
 import type { SuggestedSetting } from "./suggest-setting.ts";
 
-/** The explanation for one file, and the label for a count of such files. */
-type VerdictWording = Readonly<{
-  say(file: FileExplanation): readonly [headline: string, ...more: string[]];
-  countLabel: string;
-}>;
+/** The headline for one file, and any further lines. */
+const WORDING: Readonly<Record<PathVerdict, (file: FileExplanation) => readonly [string, ...string[]]>> = {
+  listed: ({ agent_name }) => [`Listed, as a session of ${agent_name}.`],
+  subagent: ({ agent_name, session }) => [
+    `Listed, as a subagent of ${session?.parent_id ? `the ${agent_name} session ${session.parent_id}` : agent_name}.`,
+    "It is shown under its parent. ah log --subagents lists it on its own.",
+  ],
+  hidden: ({ session }) => ["Hidden: only the browser leaves it out.", `To undo that: ah mark ${session?.id} --unhide`],
+  kept: ({ path, session }) => [
+    "Deleted or emptied, but the vault has a copy.",
+    `To get it back: ah vault restore ${session?.id}${path === session?.path ? "" : " --to FOLDER"}`,
+  ],
+  side_file: () => ["A side file: it is read as part of this session."],
+  duplicate: () => ["A second copy: its session is listed once, from another file."],
+  empty: () => [
+    "Not listed: it holds no conversation.",
+    "It is empty, or has only slash commands and the agent's bookkeeping.",
+  ],
+  forgotten: ({ forgotten_id }) => [
+    "Not listed: it was forgotten.",
+    `To list it again: ah forget --undo ${forgotten_id}`,
+  ],
+  disabled: ({ agent, agent_name }) => [
+    `Not listed: ${agent_name} is turned off.`,
+    `To turn it on, remove disabled under [agents.${agent}] in ~/.ahrc.`,
+  ],
+  unreadable: ({ reason }) => ["Not listed: ah cannot read it.", `The cause: ${reason}.`],
+  not_regular: () => [
+    "Not listed: it is not a regular file.",
+    "ah never opens a pipe, socket or device: that could block forever.",
+  ],
+  passed_over: ({ agent, agent_name }) => [
+    `Not listed: it is in ${agent_name}'s folder, but its name or location does not match that agent's transcripts.`,
+    `If it is one, add it to extra_patterns under [agents.${agent}] in ~/.ahrc.`,
+  ],
+  outside: ({ session, add }) => [
+    "Not listed: it is outside every folder that ah searches.",
+    ...(session ? ["Its session is listed from another file."] : []),
+    ...(add || session
+      ? []
+      : ["No agent's format was recognised in it. If an agent wrote it, name the agent with --agent."]),
+  ],
+  missing: ({ session }) =>
+    session
+      ? ["There is no such file, but its session is listed from another."]
+      : ["There is no such file or folder, and the vault has no copy of it."],
+  unchecked: ({ reason }) => ["ah cannot read any session until this is fixed:", `${reason}`],
+};
 
-const WORDING: Readonly<Record<PathVerdict, VerdictWording>> = {
-  listed: { say: ({ agent_name }) => [`Listed, as a session of ${agent_name}.`], countLabel: "listed" },
-  subagent: {
-    say: ({ agent_name, session }) => [
-      `Listed, as a subagent of ${session?.parent_id ? `the ${agent_name} session ${session.parent_id}` : agent_name}.`,
-      "It is shown under its parent. ah log --subagents lists it on its own.",
-    ],
-    countLabel: "listed as a subagent",
-  },
-  hidden: {
-    say: ({ session }) => ["Hidden: only the browser leaves it out.", `To undo that: ah mark ${session?.id} --unhide`],
-    countLabel: "hidden",
-  },
-  kept: {
-    say: ({ path, session }) => [
-      "Deleted or emptied, but the vault has a copy.",
-      `To get it back: ah vault restore ${session?.id}${path === session?.path ? "" : " --to FOLDER"}`,
-    ],
-    countLabel: "kept only in the vault",
-  },
-  side_file: {
-    say: () => ["A side file: it is read as part of this session."],
-    countLabel: "read as part of a session",
-  },
-  duplicate: {
-    say: () => ["A second copy: its session is listed once, from another file."],
-    countLabel: "a second copy",
-  },
-  empty: {
-    say: () => [
-      "Not listed: it holds no conversation.",
-      "It is empty, or has only slash commands and the agent's bookkeeping.",
-    ],
-    countLabel: "without a conversation",
-  },
-  forgotten: {
-    say: ({ forgotten_id }) => ["Not listed: it was forgotten.", `To list it again: ah forget --undo ${forgotten_id}`],
-    countLabel: "forgotten",
-  },
-  disabled: {
-    say: ({ agent, agent_name }) => [
-      `Not listed: ${agent_name} is turned off.`,
-      `To turn it on, remove disabled under [agents.${agent}] in ~/.ahrc.`,
-    ],
-    countLabel: "turned off",
-  },
-  unreadable: {
-    say: ({ reason }) => ["Not listed: ah cannot read it.", `The cause: ${reason}.`],
-    countLabel: "unreadable",
-  },
-  not_regular: {
-    say: () => [
-      "Not listed: it is not a regular file.",
-      "ah never opens a pipe, socket or device: that could block forever.",
-    ],
-    countLabel: "not a regular file",
-  },
-  passed_over: {
-    say: ({ agent, agent_name }) => [
-      `Not listed: it is in ${agent_name}'s folder, but its name or location does not match that agent's transcripts.`,
-      `If it is one, add it to extra_patterns under [agents.${agent}] in ~/.ahrc.`,
-    ],
-    countLabel: "skipped",
-  },
-  outside: {
-    say: ({ session, add }) => [
-      "Not listed: it is outside every folder that ah searches.",
-      ...(session ? ["Its session is listed from another file."] : []),
-      ...(add || session
-        ? []
-        : ["No agent's format was recognised in it. If an agent wrote it, name the agent with --agent."]),
-    ],
-    countLabel: "outside",
-  },
-  missing: {
-    say: ({ session }) =>
-      session
-        ? ["There is no such file, but its session is listed from another."]
-        : ["There is no such file or folder, and the vault has no copy of it."],
-    countLabel: "missing",
-  },
-  unchecked: {
-    say: ({ reason }) => ["ah cannot read any session until this is fixed:", `${reason}`],
-    countLabel: "not read",
-  },
+/** The words after a count of files, where they are not the verdict itself. */
+const LABELS: Readonly<Record<string, string>> = {
+  subagent: "listed as a subagent",
+  kept: "kept only in the vault",
+  side_file: "read as part of a session",
+  duplicate: "a second copy",
+  empty: "without a conversation",
+  disabled: "turned off",
+  not_regular: "not a regular file",
+  passed_over: "skipped",
+  unchecked: "not read",
 };
 
 const LISTED: readonly PathVerdict[] = ["listed", "subagent", "kept", "side_file"];
@@ -122,7 +91,7 @@ function renderSuggestion({ agent, key, value }: SuggestedSetting, home: string)
 
 function renderFile(file: FileExplanation, home: string): Line[] {
   const { path, session, reason, add } = file;
-  const [headline, ...more] = WORDING[file.verdict].say(file);
+  const [headline, ...more] = WORDING[file.verdict](file);
   return [
     [getSign(file), toBold(headline)],
     ...indentLines([
@@ -135,16 +104,16 @@ function renderFile(file: FileExplanation, home: string): Line[] {
 }
 
 function renderFolder({ path, ok, ran_here, contents }: FolderExplanation, home: string): Line[] {
-  const counts = Object.entries(WORDING).flatMap(([verdict, { countLabel }]) => {
+  const counts = Object.keys(WORDING).flatMap((verdict) => {
     const count = contents.filter((file) => file.verdict === verdict).length;
-    return count > 0 ? `${formatNumber(count)} ${countLabel}` : [];
+    return count > 0 ? `${formatNumber(count)} ${LABELS[verdict] ?? verdict}` : [];
   });
   const notable = contents.filter(({ verdict, reason }) => reason !== null || !LISTED.includes(verdict));
   const renderEntry = (file: FileExplanation): Line => [
     file.ok && file.reason ? SIGNS.warning : getSign(file),
     toSpan(shortenPath(file.path, home, isWithin(file.path, path) ? path : null)),
     toDim(": "),
-    toSpan(file.reason ?? WORDING[file.verdict].countLabel),
+    toSpan(file.reason ?? LABELS[file.verdict] ?? file.verdict),
   ];
   const ran = [
     SIGNS.fine,
@@ -154,9 +123,7 @@ function renderFolder({ path, ok, ran_here, contents }: FolderExplanation, home:
   return [
     ...(ran_here > 0 ? [ran] : []),
     ...(contents.length > 0 ? [[ok ? SIGNS.fine : SIGNS.problem, toBold(`In it: ${counts.join(", ")}.`)]] : []),
-    ...indentLines(
-      limitLines(notable.toSorted((a, b) => Number(a.ok) - Number(b.ok)).map(renderEntry), "--json lists them"),
-    ),
+    ...indentLines(limitLines(notable.toSorted((a, b) => Number(a.ok) - Number(b.ok)).map(renderEntry))),
   ];
 }
 

@@ -53,13 +53,9 @@ const PROBLEMS: readonly PathVerdict[] = [
   "unchecked",
 ];
 
-const toSessionReference = ({ id, title, path, cwd, parentId }: Session): SessionReference => ({
-  id,
-  title,
-  path,
-  cwd,
-  parent_id: parentId,
-});
+function toSessionReference({ id, title, path, cwd, parentId }: Session): SessionReference {
+  return { id, title, path, cwd, parent_id: parentId };
+}
 
 function explainEntry({ path, verdict, agent, session, id, reason }: KnownPath, exam: Examination): FileExplanation {
   const { blocker, context, unread } = exam;
@@ -82,9 +78,7 @@ function explainEntry({ path, verdict, agent, session, id, reason }: KnownPath, 
 
 function countRanIn(path: string, { sessions }: Examination): number {
   const isHere = (folder: string | null) => folder !== null && isSameFolder(folder, path);
-  return (
-    sessions?.filter(({ subagent, cwd, otherFolders }) => !subagent && [cwd, ...otherFolders].some(isHere)).length ?? 0
-  );
+  return (sessions ?? []).filter((each) => !each.subagent && [each.cwd, ...each.otherFolders].some(isHere)).length;
 }
 
 export function explainPath(path: string, exam: Examination, named: readonly string[] | undefined): Explanation {

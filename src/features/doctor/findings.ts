@@ -3,16 +3,13 @@ import { describeError, UserError } from "../../model/user-error.ts";
 /** Only a problem fails the check. `message` is a sentence, or a short phrase about the file if `path` is set. */
 export type DoctorFinding = Readonly<{ level: "problem" | "warning"; path: string | null; message: string }>;
 
-export const createProblem = (message: string, path: string | null = null): DoctorFinding => ({
-  level: "problem",
-  path,
-  message,
-});
-export const createWarning = (message: string, path: string | null = null): DoctorFinding => ({
-  level: "warning",
-  path,
-  message,
-});
+export function createProblem(message: string, path: string | null = null): DoctorFinding {
+  return { level: "problem", path, message };
+}
+
+export function createWarning(message: string, path: string | null = null): DoctorFinding {
+  return { level: "warning", path, message };
+}
 
 export const countProblems = (findings: readonly DoctorFinding[]) =>
   findings.filter(({ level }) => level === "problem").length;

@@ -4,16 +4,12 @@ import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
 import { chooseColumns, listFields } from "../../command/listing.ts";
 import type { Values } from "../../command/options.ts";
-import type { Result, Row } from "../../command/result.ts";
+import { createTable, type Result, type Row } from "../../command/result.ts";
 import { LISTING, TABLE_FORMATS } from "../../command/shared-options.ts";
 import type { Context } from "../../config/context.ts";
 import { getAgentSettings } from "../../config/settings.ts";
 
-const OPTIONS = {
-  fields: LISTING.fields,
-  extra_fields: LISTING.extra_fields,
-  list_fields: LISTING.list_fields,
-} as const;
+const OPTIONS = { fields: LISTING.fields, extra_fields: LISTING.extra_fields, list_fields: LISTING.list_fields };
 
 const FIELDS = {
   id: "Its name for --agent and ~/.ahrc",
@@ -46,13 +42,10 @@ function toRow(named: AgentRef, { host, settings }: Context): Row {
 async function runListAgents(values: Values<typeof OPTIONS>, { context }: CommandContext): Promise<Result> {
   if (values.list_fields) return listFields(FIELDS, DEFAULT_FIELDS);
   const rows = listAgentRefs(context.settings).map((named) => toRow(named, context));
-  const columns = chooseColumns(
-    FIELDS,
-    rows.some((row) => row.disabled) ? [...DEFAULT_FIELDS, "disabled"] : DEFAULT_FIELDS,
-    values,
-  );
+  const disabled = rows.some((row) => row.disabled) ? (["disabled"] as const) : [];
+  const columns = chooseColumns(FIELDS, [...DEFAULT_FIELDS, ...disabled], values);
   const named = values.fields ? [] : Object.keys(FIELDS).filter((name) => !columns.some((column) => column === name));
-  return { type: "rows", look: "table", columns, named, rows };
+  return createTable(columns, rows, { named });
 }
 
 export const listAgents = declare(

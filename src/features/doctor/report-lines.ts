@@ -33,12 +33,8 @@ const SETTINGS_STATES = {
   unusable: "cannot be used, so this report uses the defaults",
 };
 
-function renderHeading(
-  name: string,
-  summary: string,
-  findings: readonly DoctorFinding[],
-  otherwise: Span = SIGNS.fine,
-): Line {
+function renderHeading(name: string, summary: string, findings: readonly DoctorFinding[], isActive = true): Line {
+  const otherwise = isActive ? SIGNS.fine : SIGNS.none;
   const sign = countProblems(findings) > 0 ? SIGNS.problem : findings.length > 0 ? SIGNS.warning : otherwise;
   return [sign, toBold(name), toSpan(`  ${summary}`)];
 }
@@ -74,35 +70,24 @@ function renderAgentFacts(agent: AgentReport, { home, inFull }: RenderOptions): 
   ];
 }
 
-function renderFindings(
-  findings: readonly DoctorFinding[],
-  { home, inFull }: RenderOptions,
-  how = "--json lists them",
-): readonly Line[] {
+function renderFindings(findings: readonly DoctorFinding[], { home, inFull }: RenderOptions, how?: string) {
   const lines = findings.map((finding) => renderDoctorFinding(finding, home));
   return inFull ? lines : limitLines(lines, how);
 }
 
 function renderAgent(agent: AgentReport, view: RenderOptions): Line[] {
-  return [
-    renderHeading(agent.name, summarizeAgent(agent), agent.findings, hasAny(agent) ? SIGNS.fine : SIGNS.none),
-    ...indentLines([
-      ...renderAgentFacts(agent, view),
-      ...renderFindings(agent.findings, view, `ah doctor --agent ${agent.id}`),
-    ]),
-  ];
+  const heading = renderHeading(agent.name, summarizeAgent(agent), agent.findings, hasAny(agent));
+  const findings = renderFindings(agent.findings, view, `ah doctor --agent ${agent.id}`);
+  return [heading, ...indentLines([...renderAgentFacts(agent, view), ...findings])];
 }
 
 /** Gives one line to each agent for which nothing was found. */
 function renderAbsentAgents(absent: readonly AgentReport[], home: string): Line[] {
   const width = Math.max(...absent.map(({ id }) => measureText(id))) + 2;
-  const renderRow = ({ id, places: [first, ...others] }: AgentReport): Line => [
-    ...fit([toSpan(id)], width),
-    toDim(
-      (first ? shortenPath(first.path, home) : "no place is known") +
-        (others.length > 0 ? ` and ${others.length} more` : ""),
-    ),
-  ];
+  const renderRow = ({ id, places: [first, ...others] }: AgentReport): Line => {
+    const place = first ? shortenPath(first.path, home) : "no place is known";
+    return [...fit([toSpan(id)], width), toDim(others.length > 0 ? `${place} and ${others.length} more` : place)];
+  };
   return [
     [SIGNS.none, toBold("Nothing found"), toDim("  ah doctor --agent NAME shows every place")],
     ...indentLines(absent.map(renderRow)),
@@ -119,22 +104,15 @@ function summarizeVault({ state, sessions, copied, kept_only }: VaultReport): st
 }
 
 function renderOwnFiles({ index, vault, settings }: DoctorReport, view: RenderOptions): Line[] {
-  const renderPart = (
-    name: string,
-    summary: string,
-    own: DoctorReport["index" | "vault" | "settings"],
-    sign?: Span,
-  ) => {
+  const renderPart = (name: string, summary: string, own: IndexReport | VaultReport | SettingsReport, isOn = true) => {
     const size = "bytes" in own && own.bytes ? [toDim(`  ${formatBytes(own.bytes)}`)] : [];
     const place = [toSpan(shortenPath(own.path, view.home)), ...size];
-    return [
-      renderHeading(name, summary, own.findings, sign),
-      ...indentLines([place, ...renderFindings(own.findings, view)]),
-    ];
+    const heading = renderHeading(name, summary, own.findings, isOn);
+    return [heading, ...indentLines([place, ...renderFindings(own.findings, view)])];
   };
   return [
-    ...renderPart("Index", INDEX_STATES[index.state], index, index.state === "unchecked" ? SIGNS.none : SIGNS.fine),
-    ...renderPart("Vault", summarizeVault(vault), vault, vault.state === "on" ? SIGNS.fine : SIGNS.none),
+    ...renderPart("Index", INDEX_STATES[index.state], index, index.state !== "unchecked"),
+    ...renderPart("Vault", summarizeVault(vault), vault, vault.state === "on"),
     ...renderPart("Settings", SETTINGS_STATES[settings.state], settings),
   ];
 }

@@ -1,9 +1,9 @@
-import { parseAgentId } from "../../agents/roots.ts";
+import { listAgentRefs, parseAgentId } from "../../agents/roots.ts";
 import type { Caller } from "../../command/command-context.ts";
 import type { Document } from "../../command/result.ts";
 import { expandPath, type Host } from "../../config/host.ts";
 import { UserError } from "../../model/user-error.ts";
-import { buildAgentReports } from "./agent-report.ts";
+import { buildAgentReport } from "./agent-report.ts";
 import { examine } from "./examination.ts";
 import { explainPath } from "./explanation.ts";
 import { renderExplanation } from "./explanation-lines.ts";
@@ -27,7 +27,8 @@ export async function runDoctor({ path, agent }: DoctorValues, host: Host, calle
     return { type: "document", data, lines: renderExplanation(data, host.home), status: data.ok ? 0 : 1 };
   }
   const { index, vault } = exam;
-  const agents = buildAgentReports(exam).filter(({ id }) => named?.includes(id) ?? true);
+  const reports = listAgentRefs(context.settings).map((each) => buildAgentReport(each, exam));
+  const agents = reports.filter(({ id }) => named?.includes(id) ?? true);
   const problems = countProblems([...agents, index, vault, settings].flatMap(({ findings }) => findings));
   const data = { ok: problems === 0, problems, agents, index, vault, settings };
   const lines = renderDoctorReport(data, { home: host.home, inFull: named !== undefined });

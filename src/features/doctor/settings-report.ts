@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { listAgentRefs } from "../../agents/roots.ts";
 import type { Context } from "../../config/context.ts";
 import type { Host } from "../../config/host.ts";
-import { loadSettings } from "../../config/load-settings.ts";
+import { loadContext } from "../../config/load-settings.ts";
 import { getSettingsPath, NO_SETTINGS } from "../../config/settings.ts";
 import { describeError } from "../../model/user-error.ts";
 import { findProgram } from "../../system/find-program.ts";
@@ -31,11 +31,10 @@ function describeMissingPaths({ host, settings }: Context): string[] {
 export async function checkSettings(host: Host): Promise<CheckedSettings> {
   const path = getSettingsPath(host);
   try {
-    const context = { host, settings: await loadSettings(host) };
+    const context = await loadContext(host);
     listAgentRefs(context.settings);
-    const findings = [...context.settings.warnings, ...describeMissingPaths(context)].map((message) =>
-      createProblem(message),
-    );
+    const messages = [...context.settings.warnings, ...describeMissingPaths(context)];
+    const findings = messages.map((message) => createProblem(message));
     return { context, report: { path, state: existsSync(path) ? "read" : "absent", findings }, fault: null };
   } catch (error) {
     const fault = createProblem(describeError(error));

@@ -23,14 +23,12 @@ export function abbreviateHomePaths(sentence: string, home: string): string {
 
 export function renderDoctorFinding({ level, path, message }: DoctorFinding, home: string): Line {
   const said = abbreviateHomePaths(message, home);
-  return [
-    SIGNS[level],
-    ...(path === null ? [toSpan(said)] : [toSpan(shortenPath(path, home)), toDim(": "), toBold(said)]),
-  ];
+  if (path === null) return [SIGNS[level], toSpan(said)];
+  return [SIGNS[level], toSpan(shortenPath(path, home)), toDim(": "), toBold(said)];
 }
 
 /** The first few lines, and how to see the rest. */
-export function limitLines(lines: readonly Line[], how: string): readonly Line[] {
+export function limitLines(lines: readonly Line[], how = "--json lists them"): readonly Line[] {
   const more = lines.length - SHOWN;
   return more > 1 ? [...lines.slice(0, SHOWN), [toDim(`  and ${formatNumber(more)} more: ${how}`)]] : lines;
 }

@@ -73,11 +73,8 @@ function suggestHome(path: string, agents: readonly Agent[], host: Host): Sugges
       const getSources = () => (isLaidOut(agent, root, path, host) ? agent.sources(root, new TrackedFs(), host) : []);
       const isUnderPath = ({ path: main, others = [] }: Source) =>
         [main, ...others].some((file) => isWithin(file, path));
-      return {
-        agent,
-        root,
-        entries: countEntries(agent, () => getSources().filter(isUnderPath), !agent.places(root, host).includes(root)),
-      };
+      const fitsLayout = !agent.places(root, host).includes(root);
+      return { agent, root, entries: countEntries(agent, () => getSources().filter(isUnderPath), fitsLayout) };
     }),
   );
   // Where agents share a format, the name of the folder decides between them.
@@ -98,11 +95,7 @@ function detectAgent(path: string, agents: readonly Agent[]): string | undefined
 
 const escapeGlob = (path: string) => path.replace(/[*?[{]/g, "[$&]");
 
-function suggestPattern(
-  path: string,
-  files: readonly string[],
-  agents: readonly Agent[],
-): SuggestedSetting | undefined {
+function suggestPattern(path: string, files: string[], agents: readonly Agent[]): SuggestedSetting | undefined {
   for (const file of files.slice(0, SAMPLES)) {
     const agent = detectAgent(file, agents);
     const value = file === path ? escapeGlob(path) : `${escapeGlob(path)}/*${/\.[^./\\]+$/.exec(file)?.[0] ?? ""}`;
@@ -112,11 +105,7 @@ function suggestPattern(
 }
 
 /** `named` are the agents that the user says may have written it. */
-export function suggestSetting(
-  path: string,
-  host: Host,
-  named: readonly string[] | undefined,
-): SuggestedSetting | undefined {
+export function suggestSetting(path: string, host: Host, named?: readonly string[]): SuggestedSetting | undefined {
   const agents = AGENTS.filter(({ id }) => named?.includes(id) ?? true);
   const disk = new TrackedFs();
   const isFile = disk.isFile(path);

@@ -38,15 +38,12 @@ function createProgressReporter(note: CommandContext["note"]) {
 function summarizeEmbedding({ done, left, fault, busy }: EmbedResult): string {
   if (busy) return "Another ah is computing the vectors for search by meaning.";
   const computed = `Computed the vectors of ${pluralize(done, "session")}`;
-  return fault
-    ? `${computed}${left > 0 ? `, with ${pluralize(left, "session")} left` : ""}: ${fault}.`
-    : `${computed}.`;
+  if (!fault) return `${computed}.`;
+  return `${computed}${left > 0 ? `, with ${pluralize(left, "session")} left` : ""}: ${fault}.`;
 }
 
-async function runSync(
-  { full, watch }: Values<typeof OPTIONS>,
-  { context, index, note, onProgress }: CommandContext,
-): Promise<Result> {
+async function runSync({ full, watch }: Values<typeof OPTIONS>, run: CommandContext): Promise<Result> {
+  const { context, index, note, onProgress } = run;
   const roots = listRoots(context.host, context.settings);
   const settings = context.settings.vault;
   const onBackupProgress = (done: number, total: number) =>
@@ -76,10 +73,8 @@ async function runSync(
       else yield summarizeEmbedding(await embedSessions(task, { full, onSession: createProgressReporter(note) }));
     }
     if (!watch) return;
-    for await (const round of watchAndSync(index.path, roots, {
-      promptLogs: true,
-      backup: { settings, onBackedUp: announce },
-    })) {
+    const backup = { settings, onBackedUp: announce };
+    for await (const round of watchAndSync(index.path, roots, { promptLogs: true, backup })) {
       embedAgain?.();
       if (round.read + round.removed > 0) yield summarizeRefresh(round);
     }

@@ -62,11 +62,9 @@ export function findReadFailure(path: string): KnownPath | undefined {
 
 export function classifyUnlistedPath(path: string, exam: Examination): KnownPath {
   const { context } = exam;
-  const [agent, duplicate, failure] = [
-    findOwningAgent(path, context),
-    findDuplicateSession(path, exam),
-    findReadFailure(path),
-  ];
+  const agent = findOwningAgent(path, context);
+  const duplicate = findDuplicateSession(path, exam);
+  const failure = findReadFailure(path);
   if (exam.blocker && failure?.verdict !== "not_regular") return { path, agent, verdict: "unchecked" };
   if (failure?.verdict === "missing") {
     const backedUp = findBackedUpSession(path, exam);

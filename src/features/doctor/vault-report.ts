@@ -45,12 +45,8 @@ function findUnreadableFiles(vault: string, readers: readonly ((vault: string) =
 
 /** Checks the vault files that are required to list any session. */
 export function findVaultFaults(context: Context): DoctorFinding[] {
-  return findUnreadableFiles(getVaultFolder(context), [
-    checkFormat,
-    readForgottenSessions,
-    readSessionMarks,
-    readFolderMoves,
-  ]);
+  const readers = [checkFormat, readForgottenSessions, readSessionMarks, readFolderMoves];
+  return findUnreadableFiles(getVaultFolder(context), readers);
 }
 
 function checkWritableFolder(folder: string): DoctorFinding[] {
@@ -98,13 +94,10 @@ function findDamagedPacks(manifest: string): DoctorFinding[] {
 
 function findDamagedCopies(vault: string): DoctorFinding[] {
   const folder = getSessionsFolder(vault);
-  const checkBackupFolder = (backupFolder: string) =>
-    [...listBackupNames(backupFolder)]
-      .map((name) => join(backupFolder, `${name}.json`))
-      .flatMap((manifest) => runCheck(manifest, () => findDamagedPacks(manifest)));
-  return listFolderNames(folder).flatMap((name) =>
-    runCheck(join(folder, name), () => checkBackupFolder(join(folder, name))),
-  );
+  const checkManifest = (manifest: string) => runCheck(manifest, () => findDamagedPacks(manifest));
+  const checkFolder = (path: string) =>
+    runCheck(path, () => [...listBackupNames(path)].flatMap((name) => checkManifest(join(path, `${name}.json`))));
+  return listFolderNames(folder).flatMap((name) => checkFolder(join(folder, name)));
 }
 
 function findUnlistedBackups(history: History): DoctorFinding[] {

@@ -1,4 +1,5 @@
 import { declare } from "../../command/declaration.ts";
+import { createTable } from "../../command/result.ts";
 import { MATCHING, SCOPE, SESSION } from "../../command/shared-options.ts";
 import { findSessionsByName } from "../../history/find-session.ts";
 import { selectSessions } from "../../history/select.ts";
@@ -20,6 +21,6 @@ export const locate = declare(
         ? (await selectSessions(values, history, run.now, values.most)).map(({ session }) => session)
         : findSessionsByName(values.session, history, values.agent);
     const rows = sessions.map(({ path, title, modifiedAt }) => ({ path, title, modified_at: new Date(modifiedAt) }));
-    return { type: "rows", look: "table", columns: ["path", "title", "modified_at"], rows };
+    return createTable(["path", "title", "modified_at"], rows);
   },
 );

@@ -3,7 +3,7 @@
 import type { CommandContext } from "../../command/command-context.ts";
 import type { Command } from "../../command/declaration.ts";
 import { sortByValue } from "../../command/listing.ts";
-import type { AnyValues } from "../../command/options.ts";
+import { type AnyValues, pickValues } from "../../command/options.ts";
 import type { Result, Row, Rows } from "../../command/result.ts";
 import { SCOPE } from "../../command/shared-options.ts";
 import type { Remote } from "../../config/settings.ts";
@@ -30,11 +30,8 @@ export function createLocalMachine(run: CommandContext): Machine {
   return { remote: null, ask: (command, values) => command.run(values, { ...run, partial: true }), close() {} };
 }
 
-export function createRemoteMachine(
-  remote: Remote,
-  { context: { host, audience }, note, debug }: CommandContext,
-  mayAsk: boolean,
-): Machine {
+export function createRemoteMachine(remote: Remote, run: CommandContext, mayAsk: boolean): Machine {
+  const { host, audience } = run.context;
   const readers = { forModel: audience?.model !== undefined, redact: audience?.redact };
   const link = new RemoteLink(remote, host, mayAsk);
   return {
@@ -43,9 +40,9 @@ export function createRemoteMachine(
       const dir = asText(values.dir);
       // The current folder is local, so on another machine only -d and --here narrow the scope.
       const scope = { dir: dir === undefined ? dir : toRemoteFolder(dir, host), all: !values.here };
-      debug(`${remote.name}: asking for ${name}`);
+      run.debug(`${remote.name}: asking for ${name}`);
       link.send({ type: "command", name, values: { ...values, ...scope }, ...readers });
-      return receiveResult(link, support?.layouts ?? [], host, note);
+      return receiveResult(link, support?.layouts ?? [], host, run.note);
     },
     close: () => link.close(),
   };
@@ -72,23 +69,14 @@ export async function gather(command: Command, parts: readonly MachineRequest[])
 
 /** Asks `locate` with the values named in `options`. The rows come newest first, each with the part that it is from. */
 export async function locateOnMachines(parts: readonly MachineRequest[], options: object, more: AnyValues = {}) {
-  const pickOptions = (values: AnyValues) => Object.entries(values).filter(([name]) => Object.hasOwn(options, name));
-  const asked = parts.map((part) => ({
-    ...part,
-    values: { ...Object.fromEntries(pickOptions(part.values)), ...more },
-  }));
-  const found = (await gather(locate, asked)).flatMap(({ part: { machine }, rows }) =>
-    rows.map((row) => ({ row, machine })),
-  );
+  const asked = parts.map((part) => ({ ...part, values: { ...pickValues(part.values, options), ...more } }));
+  const answers = await gather(locate, asked);
+  const found = answers.flatMap(({ part: { machine }, rows }) => rows.map((row) => ({ row, machine })));
   return sortByValue(found, ({ row }) => row.modified_at ?? null, {});
 }
 
 /** `-n` takes the newest sessions of all machines together, before any pattern, so each is first asked for its times. */
-export async function shareLimit(
-  parts: readonly MachineRequest[],
-  limit: number,
-  scope: AnyValues,
-): Promise<MachineRequest[]> {
+export async function shareLimit(parts: readonly MachineRequest[], limit: number, scope: AnyValues) {
   const newest = (await locateOnMachines(parts, SCOPE, scope)).slice(0, limit);
   return parts.map(({ machine, values }) => {
     const share = newest.filter((found) => found.machine === machine).length;

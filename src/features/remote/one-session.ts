@@ -2,7 +2,6 @@
 
 import type { CommandContext } from "../../command/command-context.ts";
 import type { Command } from "../../command/declaration.ts";
-import type { Result, Row } from "../../command/result.ts";
 import { createAmbiguityError } from "../../history/ambiguity.ts";
 import { isFullPath } from "../../history/remote-names.ts";
 import { asText } from "../../model/json.ts";
@@ -11,43 +10,23 @@ import { UserError } from "../../model/user-error.ts";
 import { locate } from "./locate.ts";
 import { locateOnMachines, type MachineRequest } from "./machines.ts";
 
-function reportAmbiguity(name: string, rows: readonly Row[]): UserError {
-  return createAmbiguityError(
-    name,
-    rows.map(({ path, title }) => ({ label: sanitizeLine(`${path}`), title: sanitizeLine(`${title}`) })),
-  );
-}
-
-async function findSessionMachine(
-  parts: readonly MachineRequest[],
-  name: string | undefined,
-): Promise<MachineRequest & { path: string }> {
+async function findSessionMachine(parts: readonly MachineRequest[], name: string | undefined) {
   const all = await locateOnMachines(parts, locate.options, { most: 1 });
   // Another machine's paths are printed with its name, so a bare one that exists here means this machine.
   const here = name !== undefined && isFullPath(name) ? all.filter(({ machine }) => !machine.remote) : [];
   const found = here.length > 0 ? here : all;
-  if (name !== undefined && found.length > 1)
-    throw reportAmbiguity(
-      name,
-      found.map(({ row }) => row),
-    );
+  const choices = found.map(({ row }) => ({ label: sanitizeLine(`${row.path}`), title: sanitizeLine(`${row.title}`) }));
+  if (name !== undefined && found.length > 1) throw createAmbiguityError(name, choices);
   const part = parts.find(({ machine }) => machine === found[0]?.machine);
   const path = asText(found[0]?.row.path);
   const { remote } = part?.machine ?? {};
   if (part && path) return { ...part, path: remote ? path.slice(remote.name.length + 1) : path };
   const places = parts.map(({ machine }) => (machine.remote ? `on ${machine.remote.name}` : "here")).join(" or ");
-  throw new UserError(
-    name === undefined
-      ? `No sessions found ${places}.`
-      : `No session is named '${name}' ${places}. ah log -A lists them with their ids.`,
-  );
+  if (name === undefined) throw new UserError(`No sessions found ${places}.`);
+  throw new UserError(`No session is named '${name}' ${places}. ah log -A lists them with their ids.`);
 }
 
-export async function runOnSessionMachine(
-  command: Command,
-  parts: readonly MachineRequest[],
-  run: CommandContext,
-): Promise<Result> {
+export async function runOnSessionMachine(command: Command, parts: readonly MachineRequest[], run: CommandContext) {
   const { machine, values, path } = await findSessionMachine(parts, asText(parts[0]?.values.session));
   if (!machine.remote) return command.run(values, run);
   return command.remote?.launch?.(machine.remote, path, values, run) ?? machine.ask(command, values);

@@ -9,26 +9,19 @@ import { UserError } from "../../model/user-error.ts";
 import { formatShellCommand } from "../../system/launch.ts";
 import type { RemoteLink } from "./link.ts";
 
-export type RemoteResult = Extract<Result, { type: "rows" | "bytes" }>;
-
 const PATHS = ["path", "hit_path"];
 /** No field is nested this deep. */
 const MAX_DEPTH = 8;
 
-export function toRemoteResult(result: Result): RemoteResult {
-  if (result.type === "rows" || result.type === "bytes") return result;
-  throw new UserError("This cannot be done for another machine.");
-}
-
-export async function* encodeReplies(result: RemoteResult): AsyncGenerator<Json> {
+export async function* encodeReplies(result: Result): AsyncGenerator<Json> {
   if (result.type === "bytes") {
     yield { type: "bytes" };
     for await (const block of result.blocks) yield { type: "block", block: Buffer.from(block).toString("base64") };
-  } else {
+  } else if (result.type === "rows") {
     const { rows, whenEmpty: _, ...head } = result;
     yield head;
     for await (const row of rows) yield { type: "row", row };
-  }
+  } else throw new UserError("This cannot be done for another machine.");
   yield { type: "end" };
 }
 
@@ -61,7 +54,7 @@ export async function receiveResult(
   layouts: readonly RowLayout[],
   host: Host,
   note: (text: string) => void,
-): Promise<RemoteResult> {
+): Promise<Result> {
   async function receiveNext(): Promise<Json> {
     for (let message = await link.receive(); ; message = await link.receive()) {
       if (message.type !== "note") return message;
@@ -76,11 +69,8 @@ export async function receiveResult(
     }
   }
   const head = await receiveNext();
-  if (head.type === "bytes")
-    return {
-      type: "bytes",
-      blocks: receiveItems(({ block }) => typeof block === "string" && Buffer.from(block, "base64")),
-    };
+  const readBlock = ({ block }: Json) => typeof block === "string" && Buffer.from(block, "base64");
+  if (head.type === "bytes") return { type: "bytes", blocks: receiveItems(readBlock) };
   const look = layouts.find((each) => each === head.look);
   const [columns, named] = [asTexts(head.columns), asTexts(head.named)];
   if (!look || ![...columns, ...named].every((name) => /^[a-z][a-z_]*$/.test(name))) throw link.createMalformedError();

@@ -8,12 +8,8 @@ import { asText, asTexts } from "../../model/json.ts";
 import { formatShellCommand } from "../../system/launch.ts";
 
 /** Resumes a session of another machine, through ssh. */
-export function resumeOnRemote(
-  remote: Remote,
-  path: string,
-  values: AnyValues,
-  { context: { host } }: CommandContext,
-): Result {
+export function resumeOnRemote(remote: Remote, path: string, values: AnyValues, run: CommandContext): Result {
+  const { host } = run.context;
   const folder = asText(values.cwd);
   const launch = buildRemoteResume(remote, path, {
     fork: values.fork === true,

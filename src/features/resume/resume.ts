@@ -6,7 +6,6 @@ import type { Values } from "../../command/options.ts";
 import { PICKER_FIELDS, SESSION_PICKER } from "../../command/picker.ts";
 import type { LaunchOption, Result } from "../../command/result.ts";
 import { MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
-import type { Context } from "../../config/context.ts";
 import { resolveSessionOrNewest } from "../../history/find-session.ts";
 import { buildLaunch, formatLaunchCommand, type LaunchRequest } from "../../history/launch.ts";
 import { findLaunchBlockers, type LaunchBlocker } from "../../history/launch-blockers.ts";
@@ -23,7 +22,7 @@ const OPTIONS = {
   prompt: { type: "text", value: "TEXT", help: "Start with this prompt, if the agent accepts one" },
   fork: { type: "flag", help: "Resume a copy of the session, if the agent can fork" },
   cwd: { type: "text", value: "PATH", help: "Resume in this folder, not in the session's own" },
-  restore: { type: "flag", help: "If only the vault's copy is left, put the session back first" },
+  restore: { type: "flag", help: "If only the vault's copy is left, restore the session first" },
   force: { type: "flag", help: "Do not ask if the session is already running" },
   ...MATCHING,
   ...SCOPE,
@@ -43,14 +42,7 @@ function refuse(blocker: LaunchBlocker, session: Session): void {
   }
 }
 
-function askAboutRunning(
-  context: Context,
-  session: Session,
-  request: LaunchRequest,
-  { pid }: LiveSession,
-  launches: readonly Launch[],
-): Result {
-  const fork = buildLaunch(context, session, { ...request, mode: "fork" });
+function askAboutRunning({ pid }: LiveSession, launches: Launch[], fork: ReturnType<typeof buildLaunch>): Result {
   const forks: LaunchOption[] = "refused" in fork ? [] : [{ key: "f", label: "fork it", launches: [fork] }];
   return {
     type: "question",
@@ -60,31 +52,21 @@ function askAboutRunning(
   };
 }
 
-async function restoreSession(
-  run: CommandContext,
-  session: Session,
-  folder: string | null,
-  asked = false,
-): Promise<void> {
+async function restoreSession(run: CommandContext, session: Session, folder: string | null, asked = false) {
   const gone = `${getAgent(session).name} no longer has this session, but the vault does.`;
-  if (!asked && !(await run.confirm?.(`${gone} Put it back?`)))
-    throw new UserError(`${gone} Add --restore to put it back and resume.`);
+  if (!asked && !(await run.confirm?.(`${gone} Restore it?`)))
+    throw new UserError(`${gone} Add --restore to restore and resume it.`);
   const history = await run.history();
-  const written = await restoreSessionTree(history, history.catalog.getTree(session).members, {
-    folder,
-    note: run.note,
-  });
+  const { members } = history.catalog.getTree(session);
+  const written = await restoreSessionTree(history, members, { folder, note: run.note });
   const unit = written.every(existsSync) ? "file" : "session";
-  run.note(`Put back ${pluralize(written.length, unit)}.`);
+  run.note(`Restored ${pluralize(written.length, unit)}.`);
 }
 
 async function runResume(values: Values<typeof OPTIONS>, run: CommandContext): Promise<Result> {
   const { context } = run;
-  const { session } = await resolveSessionOrNewest(
-    values,
-    await run.history({ promptsOnly: values.session !== undefined }),
-    run.now,
-  );
+  const history = await run.history({ promptsOnly: values.session !== undefined });
+  const { session } = await resolveSessionOrNewest(values, history, run.now);
   const mode = values.fork ? "fork" : "resume";
   const request: LaunchRequest = { mode, folder: values.cwd, extraArgs: values.extra_args, prompt: values.prompt };
   const launch = buildLaunch(context, session, request);
@@ -103,7 +85,8 @@ async function runResume(values: Values<typeof OPTIONS>, run: CommandContext): P
   const launches = [...blockers.flatMap((blocker) => (blocker.type === "archived" ? blocker.unarchive : [])), launch];
   if (launches.length > 1) run.note("This session is archived, so its agent is asked to unarchive it first.");
   const live = values.force ? undefined : blockers.find((blocker) => blocker.type === "running")?.live;
-  return live ? askAboutRunning(context, session, request, live, launches) : { type: "launch", launches };
+  if (!live) return { type: "launch", launches };
+  return askAboutRunning(live, launches, buildLaunch(context, session, { ...request, mode: "fork" }));
 }
 
 export const resume = declare(

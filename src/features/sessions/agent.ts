@@ -2,10 +2,11 @@ import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
 import { sortByValue } from "../../command/listing.ts";
 import type { Values } from "../../command/options.ts";
-import type { Result, Row } from "../../command/result.ts";
+import { createTable, type Result, type Row } from "../../command/result.ts";
 import { MATCHING, SCOPE, TABLE_FORMATS } from "../../command/shared-options.ts";
 import { FILTERS } from "../../command/tool.ts";
 import { explainEmptySelection, selectSessions } from "../../history/select.ts";
+import { groupBy } from "../../model/group-by.ts";
 import { asNumber } from "../../model/json.ts";
 
 const OPTIONS = { ...MATCHING, ...SCOPE } as const;
@@ -14,24 +15,11 @@ const FIELDS = { agent: "The agent", sessions: "The number of its sessions", lat
 
 async function runAgent(values: Values<typeof OPTIONS>, { history: open, now }: CommandContext): Promise<Result> {
   const history = await open();
-  const totals = new Map<string, { agent: string; sessions: number; latest: Date }>();
-  for (const { session } of await selectSessions(values, history, now)) {
-    const total = totals.get(session.agent) ?? {
-      agent: session.agent,
-      sessions: 0,
-      latest: new Date(session.modifiedAt),
-    };
-    total.sessions += 1;
-    totals.set(session.agent, total);
-  }
-  const rows = [...totals.values()].sort((a, b) => b.sessions - a.sessions);
-  return {
-    type: "rows",
-    look: "table",
-    columns: Object.keys(FIELDS),
-    rows,
-    whenEmpty: () => explainEmptySelection(values, history, now),
-  };
+  const byAgent = groupBy(await selectSessions(values, history, now), ({ session }) => session.agent);
+  const rows = [...byAgent]
+    .map(([agent, found]) => ({ agent, sessions: found.length, latest: new Date(found[0]?.session.modifiedAt ?? 0) }))
+    .sort((a, b) => b.sessions - a.sessions);
+  return createTable(Object.keys(FIELDS), rows, { whenEmpty: () => explainEmptySelection(values, history, now) });
 }
 
 function addUpTotals(lists: readonly (readonly Row[])[]): Row[] {

@@ -14,13 +14,8 @@ const BATCH_LENGTH = 64 * 1024;
 
 function* generateMarkdown(history: History, session: Session): Generator<string> {
   const { id, branch, modifiedAt } = session;
-  const facts = [
-    getAgent(session).name,
-    id,
-    history.getProjectName(session),
-    branch,
-    new Date(modifiedAt).toISOString(),
-  ];
+  const time = new Date(modifiedAt).toISOString();
+  const facts = [getAgent(session).name, id, history.getProjectName(session), branch, time];
   yield `# ${sanitizeLine(session.title)}\n\n${sanitizeLine(history.mask(facts.filter(Boolean).join(" · ")))}\n`;
   for (const message of readMessages(history, session, { tools: true }))
     yield* ["\n", ...formatMarkdownMessage(message)];

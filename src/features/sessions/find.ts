@@ -6,11 +6,9 @@ import { PRINTS_PATH, SESSION_PICKER } from "../../command/picker.ts";
 import type { Result, Row } from "../../command/result.ts";
 import { LISTING, REDACTION, SCOPE, TABLE_FORMATS } from "../../command/shared-options.ts";
 import { createCountArgument, FILTERS } from "../../command/tool.ts";
-import type { ListLimit } from "../../command/tool-call.ts";
-import { mapDraft } from "../../command/tool-call.ts";
+import { type ListLimit, mapDraft } from "../../command/tool-call.ts";
 import { findCallingSession } from "../../history/current.ts";
-import type { SessionField } from "../../history/field-names.ts";
-import { FIELD_LIMITS, SESSION_FIELDS } from "../../history/field-names.ts";
+import { FIELD_LIMITS, SESSION_FIELDS, type SessionField } from "../../history/field-names.ts";
 import { createFieldGetters } from "../../history/fields.ts";
 import { createScopeFilter, listSessionsInScope } from "../../history/scope.ts";
 import { formatWiderScopeHint } from "../../history/select.ts";
@@ -62,7 +60,7 @@ const OPTIONS = {
 type FindValues = Values<typeof OPTIONS>;
 
 const DEFAULT_FIELDS = ["agent", "project", "modified_at", "title", "kind", "snippet", "position", "id"] as const;
-export const DEFAULT_MAX_RESULTS = 20;
+const DEFAULT_MAX_RESULTS = 20;
 
 const isSessionField = (name: string): name is SessionField => Object.hasOwn(SESSION_FIELDS, name);
 
@@ -77,14 +75,8 @@ function describePassage(findings: HitCache, { tree, meaning }: RankedMatch, len
   const { entry } = passage.stored;
   const snippet = createSnippet(passage.text, passage.range, length).text;
   const { text: excerpt, ranges } = markExcerpt(snippet, entry, highlights);
-  return {
-    snippet,
-    kind: getEntryKind(entry),
-    position: formatPosition(passage),
-    hit_path: passage.session.path,
-    excerpt,
-    ranges,
-  };
+  const position = formatPosition(passage);
+  return { snippet, kind: getEntryKind(entry), position, hit_path: passage.session.path, excerpt, ranges };
 }
 
 function prepareSearch(text: string, values: FindValues, history: History, now: number): Search {
@@ -107,11 +99,8 @@ function prepareSearch(text: string, values: FindValues, history: History, now: 
   const calling = findCallingSession(history, now)?.session;
   const callers = new Set(calling ? catalog.getTree(calling).members : []);
   const isCaller = ({ session }: SessionTree) => callers.has(session);
-  return {
-    compiled,
-    context: { history, trees, now },
-    order: { sort: "best", isHere, isCaller, loose: values.loose },
-  };
+  const order: RankingOptions = { sort: "best", isHere, isCaller, loose: values.loose };
+  return { compiled, context: { history, trees, now }, order };
 }
 
 async function addSemanticHits(search: Search, note: CommandContext["note"]): Promise<Search> {
@@ -120,10 +109,8 @@ async function addSemanticHits(search: Search, note: CommandContext["note"]): Pr
   const { findSemanticHits, computeSemanticScores } = await import("../../search/semantic.ts");
   const nearness = await computeSemanticScores(compiled.text, context.history);
   if (nearness.note) note(`${nearness.note}.${nearness.unfinished ? " ah sync computes the rest." : ""}`);
-  return {
-    ...search,
-    order: { ...order, meanings: runToCompletion(findSemanticHits(compiled, nearness.near, context)) },
-  };
+  const meanings = runToCompletion(findSemanticHits(compiled, nearness.near, context));
+  return { ...search, order: { ...order, meanings } };
 }
 
 /** A `wanted` of 0 means all. */
@@ -159,12 +146,10 @@ function explainNoMatch(search: Search, values: FindValues): string {
 
 type ResultSummary = Readonly<{ understood: readonly string[]; shown: number; total: number; isCounted: boolean }>;
 
-export function describeResults({ understood, shown, total, isCounted }: ResultSummary): string[] {
+function noteResults({ understood, shown, total, isCounted }: ResultSummary, note: CommandContext["note"]): void {
   const all = `${isCounted ? "" : "at least "}${total}`;
-  return [
-    ...(shown > 0 && understood.length > 0 ? [`Understood: ${understood.join("; ")}.`] : []),
-    ...(shown < total ? [`Showing the best ${shown} of ${all} sessions. --max-results 0 gives all.`] : []),
-  ];
+  if (shown > 0 && understood.length > 0) note(`Understood: ${understood.join("; ")}.`);
+  if (shown < total) note(`Showing the best ${shown} of ${all} sessions. --max-results 0 gives all.`);
 }
 
 async function runFind(values: FindValues, run: CommandContext): Promise<Result> {
@@ -172,11 +157,8 @@ async function runFind(values: FindValues, run: CommandContext): Promise<Result>
   const text = buildQueryFromArgs(values.words ?? []);
   if (text.trim() === "") throw new UserError("find needs words to look for, as in: ah find login expires");
   if (values.exact && values.loose) throw new UserError("--exact and --loose exclude each other.");
-  const columns = chooseColumns(
-    FIND_FIELDS,
-    run.context.settings.semantic ? [...DEFAULT_FIELDS, "match"] : DEFAULT_FIELDS,
-    values,
-  );
+  const usual = run.context.settings.semantic ? ([...DEFAULT_FIELDS, "match"] as const) : DEFAULT_FIELDS;
+  const columns = chooseColumns(FIND_FIELDS, usual, values);
   const history = await run.history({ promptsOnly: true });
   const search = await addSemanticHits(prepareSearch(text, values, history, run.now), run.note);
   const wanted = values.max_results ?? DEFAULT_MAX_RESULTS;
@@ -184,8 +166,7 @@ async function runFind(values: FindValues, run: CommandContext): Promise<Result>
   const shown = ranking.matches.slice(0, wanted || undefined);
   const understood = listInterpretations(search.compiled, ranking.resolved, run.now);
   const [total, isCounted] = [ranking.count, ranking.done];
-  if (!run.partial)
-    for (const line of describeResults({ understood, shown: shown.length, total, isCounted })) run.note(line);
+  if (!run.partial) noteResults({ understood, shown: shown.length, total, isCounted }, run.note);
   const lost = shown.flatMap(({ tree: { session } }) => (session.promptsOnly ? session.id.slice(0, 8) : []));
   if (lost.length > 0 && !run.dataOnly)
     run.note(`Prompts only, since the transcript is gone: ${sanitizeLine(lost.join(", "))}.`);
@@ -221,7 +202,7 @@ function mergeResults(lists: readonly (readonly Row[])[], values: AnyValues, not
   const total = lists.reduce((sum, rows) => sum + (asNumber(rows[0]?.total) ?? 0), 0);
   const understood = [...new Set(shown.flatMap((row) => asTexts(row.understood)))];
   const isCounted = rows.every((row) => row.counted === true);
-  for (const line of describeResults({ understood, shown: shown.length, total, isCounted })) note(line);
+  noteResults({ understood, shown: shown.length, total, isCounted }, note);
   return shown;
 }
 

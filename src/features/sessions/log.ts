@@ -7,8 +7,7 @@ import type { Result } from "../../command/result.ts";
 import { LISTING, MATCHING, REDACTION, SCOPE, TABLE_FORMATS } from "../../command/shared-options.ts";
 import { createCountArgument, createFieldsArgument, FILTERS, ORDER } from "../../command/tool.ts";
 import type { ListLimit } from "../../command/tool-call.ts";
-import type { SessionField } from "../../history/field-names.ts";
-import { FIELD_LIMITS, SESSION_FIELDS } from "../../history/field-names.ts";
+import { FIELD_LIMITS, SESSION_FIELDS, type SessionField } from "../../history/field-names.ts";
 import { createFieldGetters } from "../../history/fields.ts";
 import { explainEmptySelection, selectSessions } from "../../history/select.ts";
 
@@ -17,30 +16,20 @@ const OPTIONS = { ...LISTING, ...FIELD_LIMITS, ...MATCHING, ...SCOPE, ...REDACTI
 const FOR_LAYOUT: readonly SessionField[] = ["cwd", "created_at", "running"];
 const FOR_MERGING: readonly SessionField[] = ["path", "modified_at"];
 
-async function runLog(
-  values: Values<typeof OPTIONS>,
-  { history: open, now, partial, note }: CommandContext,
-): Promise<Result> {
+async function runLog(values: Values<typeof OPTIONS>, run: CommandContext): Promise<Result> {
+  const { now, partial, note } = run;
   const usual: SessionField[] = ["agent", "project", "modified_at", "title", "id"];
   if (values.query) usual.splice(-1, 0, "matched");
   if (values.list_fields) return listFields(SESSION_FIELDS, usual);
   const columns = chooseColumns(SESSION_FIELDS, usual, values);
   const sortField = resolveField(SESSION_FIELDS, values.sort ?? "modified_at");
-  const history = await open();
+  const history = await run.history();
   const getters = await createFieldGetters(history, values, [...columns, sortField], note);
   const selected = sortByValue(await selectSessions(values, history, now), getters[sortField], values);
-  return {
-    type: "rows",
-    look: values.fields ? "table" : "sessions",
-    columns,
-    rows: generateFieldRows(
-      selected,
-      [...new Set([...columns, ...(values.fields ? [] : FOR_LAYOUT), ...(partial ? FOR_MERGING : []), sortField])],
-      getters,
-    ),
-    total: selected.length,
-    whenEmpty: () => explainEmptySelection(values, history, now),
-  };
+  const needed = [...columns, ...(values.fields ? [] : FOR_LAYOUT), ...(partial ? FOR_MERGING : []), sortField];
+  const rows = generateFieldRows(selected, [...new Set(needed)], getters);
+  const whenEmpty = () => explainEmptySelection(values, history, now);
+  return { type: "rows", look: values.fields ? "table" : "sessions", columns, rows, total: selected.length, whenEmpty };
 }
 
 const TOOL_LIMIT: ListLimit = ["max_results", 50];

@@ -3,7 +3,7 @@ import { declare } from "../../command/declaration.ts";
 import { chooseColumns, generateFieldRows, listFields, resolveField, sortByValue } from "../../command/listing.ts";
 import type { Values } from "../../command/options.ts";
 import { PRINTS_PATH } from "../../command/picker.ts";
-import type { Result, Value } from "../../command/result.ts";
+import { createTable, type Result, type Value } from "../../command/result.ts";
 import { LISTING, MATCHING, REDACTION, SCOPE, TABLE_FORMATS } from "../../command/shared-options.ts";
 import { createFieldsArgument, FILTERS, MAX_CHARS, ORDER } from "../../command/tool.ts";
 import { identifyFolder } from "../../config/same-folder.ts";
@@ -62,12 +62,9 @@ async function runProject(given: Values<typeof OPTIONS>, { history: open, now }:
     const name = session.cwd === null ? `\0${getProjectName(session)}` : identifyFolder(session.cwd).key;
     if (!projects.get(name)?.push(session)) projects.set(name, [session]);
   }
-  const rows = generateFieldRows(
-    sortByValue([...projects.values()], GETTERS[sortField], values),
-    [...new Set([...columns, sortField])],
-    GETTERS,
-  );
-  return { type: "rows", look: "table", columns, rows, whenEmpty: () => explainEmptySelection(values, history, now) };
+  const sorted = sortByValue([...projects.values()], GETTERS[sortField], values);
+  const rows = generateFieldRows(sorted, [...new Set([...columns, sortField])], GETTERS);
+  return createTable(columns, rows, { whenEmpty: () => explainEmptySelection(values, history, now) });
 }
 
 export const project = declare(

@@ -30,19 +30,23 @@ const OPTIONS = {
 
 type SearchValues = Values<typeof OPTIONS>;
 
-const COLUMNS = [
-  "path",
-  "agent",
-  "project",
-  "id",
-  "text_index",
-  "match_start",
-  "match_end",
-  "snippet",
-  "kind",
-  "position",
-];
-export const DEFAULT_MAX_MATCHES = 100;
+const FIELDS = {
+  path: "The session's path",
+  agent: "Its agent",
+  project: "The name of its folder",
+  id: "Its id",
+  text_index: "Which of the session's texts holds the match, from 1. Thinking is not counted, and has none",
+  match_start: "Where the match starts in that text, in UTF-8 bytes from 0",
+  match_end: "Where it ends, exclusive",
+  snippet: "The match with the text around it",
+  kind: KINDS.join(", "),
+  position: "The place of the match, for ah show --at",
+  modified_at: "The time of the session's last message (JSON only)",
+  title: "Its title (JSON only)",
+};
+const JSON_ONLY = ["modified_at", "title"];
+const COLUMNS = Object.keys(FIELDS).filter((name) => !JSON_ONLY.includes(name));
+const DEFAULT_MAX_MATCHES = 100;
 
 function resolvePattern({ pattern, query, raw_search }: SearchValues): string {
   if (raw_search) throw new UserError("search has no --raw-search. Use: ah log -q PATTERN --raw-search");
@@ -53,9 +57,8 @@ function resolvePattern({ pattern, query, raw_search }: SearchValues): string {
 }
 
 function resolveKinds({ kind, prompt_only }: SearchValues): readonly Kind[] {
-  if (prompt_only && kind?.some((name) => name !== "user")) {
+  if (prompt_only && kind?.some((name) => name !== "user"))
     throw new UserError("-p means --kind user and cannot be combined with other kinds. Leave -p out.");
-  }
   return prompt_only ? ["user"] : kind?.length ? KINDS.filter((name) => kind.includes(name)) : DEFAULT_KINDS;
 }
 
@@ -97,16 +100,12 @@ async function runSearch(values: SearchValues, run: CommandContext): Promise<Res
       }
     }
     if (count > 0 || values.all || run.partial) return;
-    const others = listSessionsInScope(
-      { ...values, all: true, here: false, dir: undefined },
-      history,
-      run.now,
-      occurrences.rows,
-    );
+    const everywhere = { ...values, all: true, here: false, dir: undefined };
+    const others = listSessionsInScope(everywhere, history, run.now, occurrences.rows);
     if (others.some((session) => occurrences.findFirst(session)))
       run.note(`No matches here, but some in other folders: ${describeWiderScope(values)}.`);
   }
-  return { type: "rows", look: "hits", columns: COLUMNS, named: ["modified_at", "title"], rows: generateRows() };
+  return { type: "rows", look: "hits", columns: COLUMNS, named: JSON_ONLY, rows: generateRows() };
 }
 
 function mergeMatches(lists: readonly (readonly Row[])[], values: AnyValues, note: CommandContext["note"]): Row[] {
@@ -133,20 +132,7 @@ export const search = declare(
       ["ah search timeout --kind tool-output --json", "only in what tools printed"],
     ],
     options: OPTIONS,
-    fields: {
-      path: "The session's path",
-      agent: "Its agent",
-      project: "The name of its folder",
-      id: "Its id",
-      text_index: "Which of the session's texts holds the match, from 1. Thinking is not counted, and has none",
-      match_start: "Where the match starts in that text, in UTF-8 bytes from 0",
-      match_end: "Where it ends, exclusive",
-      snippet: "The match with the text around it",
-      kind: KINDS.join(", "),
-      position: "The place of the match, for ah show --at",
-      modified_at: "The time of the session's last message (JSON only)",
-      title: "Its title (JSON only)",
-    },
+    fields: FIELDS,
     formats: ["tsv", "csv", "json"],
     displayOptions: {
       verbose: { type: "flag", short: "v", help: "On a terminal, show each match's path and position" },
@@ -165,13 +151,10 @@ export const search = declare(
           "Every passage that matches a regular expression, tool calls and output included, in the server's folder unless all or dir is given. To read on, give show its path and position.",
         takes: ["pattern", "kind", "prompt_only", "max_matches", "snippet_length", ...FILTERS],
         required: ["pattern"],
-        answer: async (call) =>
-          call.draftList(
-            "hits",
-            await call.runForRows({ max_matches: call.getLimitPlusOne(TOOL_LIMIT) }),
-            { scope: call.getScope() },
-            TOOL_LIMIT,
-          ),
+        async answer(call) {
+          const rows = await call.runForRows({ max_matches: call.getLimitPlusOne(TOOL_LIMIT) });
+          return call.draftList("hits", rows, { scope: call.getScope() }, TOOL_LIMIT);
+        },
       },
     ],
     remote: {

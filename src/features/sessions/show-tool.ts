@@ -1,7 +1,6 @@
 /** The answer of the MCP tool `show`: one transcript, or the records around a position in it. */
 
 import type { Row } from "../../command/result.ts";
-import { DEFAULT_MAX_CHARS } from "../../command/tool-bounds.ts";
 import type { AnswerDraft, ToolAnswer, ToolInvocation } from "../../command/tool-call.ts";
 import { resolveSession } from "../../history/find-session.ts";
 import { formatMarkdownMessage } from "../../history/markdown.ts";
@@ -84,5 +83,5 @@ async function draftRecords(call: ToolInvocation, head: Row, room: number): Prom
 export async function answerShow(call: ToolInvocation): Promise<AnswerDraft> {
   const { agent, id, path } = resolveSession(String(call.values.session), await call.run.history());
   const head = { ...call.clean({ agent, id, path }), truncated: false };
-  return (call.values.at === undefined ? draftTranscript : draftRecords)(call, head, call.getRoom(DEFAULT_MAX_CHARS));
+  return (call.values.at === undefined ? draftTranscript : draftRecords)(call, head, call.getRoom());
 }

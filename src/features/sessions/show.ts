@@ -4,7 +4,7 @@ import { chooseColumns, generateFieldRows, listFields } from "../../command/list
 import { createBudgetError, refuseTogether, type Values } from "../../command/options.ts";
 import { SESSION_PICKER } from "../../command/picker.ts";
 import type { Result } from "../../command/result.ts";
-import { LISTING, MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
+import { BUDGET, LISTING, MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
 import { createChoiceArgument, MAX_CHARS } from "../../command/tool.ts";
 import { streamRawRecords } from "../../history/backups.ts";
 import { FIELD_LIMITS, SESSION_FIELDS } from "../../history/field-names.ts";
@@ -21,23 +21,14 @@ const OPTIONS = {
   ...SESSION,
   head: { type: "count", value: "N", help: "Show only the first N messages" },
   tail: { type: "count", value: "N", help: "Show only the last N messages" },
-  budget: {
-    type: "count",
-    value: "CHARS",
-    help: "Print at most this much of the end, or with --head of the start; masks secrets",
-  },
+  budget: { ...BUDGET.budget, help: "Print at most this much of the end, or with --head of the start; masks secrets" },
   ...REDACTION,
   with: { type: "list", value: "PARTS", choices: ["tools", "thinking"], help: "Show tools, thinking or both as well" },
   at: { type: "text", value: "POSITION", help: "Show the place of a match from ah search or ah find" },
   context: { type: "count", short: "C", value: "N", max: 1000, help: "With --at, show N records on each side (2)" },
   raw: { type: "flag", help: "Print the agent's own records, exactly" },
   follow: { type: "flag", short: "f", help: "Keep printing as the session grows" },
-  fields: {
-    type: "list",
-    short: "o",
-    value: "FIELDS",
-    help: "Print these fields of ah log in place of the transcript",
-  },
+  fields: { ...LISTING.fields, help: "Print these fields of ah log in place of the transcript" },
   list_fields: LISTING.list_fields,
   ...FIELD_LIMITS,
   ...MATCHING,
@@ -53,15 +44,11 @@ function checkOptions(values: ShowValues): void {
   refuseTogether(values, "head", ["follow", "tail"]);
   refuseTogether(values, "tail", ["at", "fields", "raw", "follow"]);
   refuseTogether(values, "budget", ["at", "fields", "raw", "follow"]);
-  if (values.context !== undefined && values.at === undefined) {
+  if (values.context !== undefined && values.at === undefined)
     throw new UserError("--context needs --at with a position from ah search or ah find.");
-  }
 }
 
-function selectMessages(
-  messages: () => Iterable<TranscriptMessage>,
-  { head, tail, budget }: ShowValues,
-): Iterable<TranscriptMessage> {
+function selectMessages(messages: () => Iterable<TranscriptMessage>, { head, tail, budget }: ShowValues) {
   const ALL = Number.POSITIVE_INFINITY;
   const take = head !== undefined || (tail === undefined && !budget) ? takeFirstMessages : takeLastMessages;
   const count = head ?? tail ?? ALL;
@@ -81,21 +68,12 @@ async function runShow(values: ShowValues, run: CommandContext): Promise<Result>
     promptsOnly: !values.raw && !values.follow,
   });
   if (session.promptsOnly && !columns) run.note("Prompts only: the transcript of this session is gone.");
-  const parts = {
-    tools: values.with?.includes("tools") ?? false,
-    thinking: values.with?.includes("thinking") ?? false,
-  };
+  const { with: added = [] } = values;
+  const parts = { tools: added.includes("tools"), thinking: added.includes("thinking") };
   if (columns) {
-    return {
-      type: "rows",
-      look: "values",
-      columns,
-      rows: generateFieldRows(
-        [{ session, matched }],
-        [...columns, "path"],
-        await createFieldGetters(history, values, columns, run.note),
-      ),
-    };
+    const getters = await createFieldGetters(history, values, columns, run.note);
+    const rows = generateFieldRows([{ session, matched }], [...columns, "path"], getters);
+    return { type: "rows", look: "values", columns, rows };
   }
   if (values.at !== undefined)
     return readRecordsAround(history, session, values.at, { ...parts, context: values.context ?? 2 });

@@ -1,5 +1,4 @@
 /** What each installed agent should be given. */
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { McpServerConfig, SetupTargets } from "../../agents/agent.ts";
 import type { ConfigEntry, SetupAddition } from "./addition.ts";
@@ -7,13 +6,9 @@ import type { SetupPart } from "./ledger.ts";
 import { markParagraph } from "./prose.ts";
 import { PARAGRAPH, SKILLS } from "./texts.ts";
 
-/** The events on which an agent runs `ah hook`. `timeout` is in seconds. */
-const HOOKS: readonly Readonly<{ event: string; matcher?: string; timeout: number }>[] = [
-  { event: "SessionStart", timeout: 10 },
-  { event: "SubagentStart", timeout: 10 },
-  { event: "PreToolUse", timeout: 10 },
-  { event: "Stop", timeout: 10 },
-];
+/** The events on which an agent runs `ah hook`. */
+const HOOK_EVENTS = ["SessionStart", "SubagentStart", "PreToolUse", "Stop"];
+const HOOK_TIMEOUT_SECONDS = 10;
 
 const COPIES =
   "The stop hook keeps copies of every agent's transcripts in the vault (ah vault status), unless [vault] in ~/.ahrc turns that off.";
@@ -43,9 +38,9 @@ function createServerEntry({ key, listed, entry }: SetupTargets["servers"], serv
 
 function createHookEntries({ hook, directHook }: SelfCommands, takesArgs = false): ConfigEntry[] {
   const command = (takesArgs && directHook) || { command: hook };
-  return HOOKS.map(({ event, matcher, timeout }) => ({
+  return HOOK_EVENTS.map((event) => ({
     path: ["hooks", event],
-    value: { ...(matcher && { matcher }), hooks: [{ type: "command", ...command, timeout }] },
+    value: { hooks: [{ type: "command", ...command, timeout: HOOK_TIMEOUT_SECONDS }] },
     alike: RUNS_HOOK,
   }));
 }
@@ -54,16 +49,9 @@ function formatSkill({ name, description, body }: (typeof SKILLS)[number]): stri
   return `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\n${body.trim()}\n`;
 }
 
-export function isAgentInstalled({ signs, bySignsOnly }: SetupTargets, hasProgram: boolean): boolean {
-  return (hasProgram && !bySignsOnly) || signs.some(existsSync);
-}
-
 /** Lists the skills once for every skill folder that the agent loads. */
-export function listDesiredEntries(
-  agent: string,
-  { servers, skills, instructions, hooks }: SetupTargets,
-  self: SelfCommands,
-): DesiredEntry[] {
+export function listDesiredEntries(agent: string, targets: SetupTargets, self: SelfCommands): DesiredEntry[] {
+  const { servers, skills, instructions, hooks } = targets;
   const desired: DesiredEntry[] = [];
   const addDesired = (part: SetupPart, path: string, addition: SetupAddition, ...notes: (string | undefined)[]) =>
     desired.push({ agent, part, path, addition, notes: notes.filter((note) => note !== undefined) });
@@ -73,13 +61,9 @@ export function listDesiredEntries(
     for (const skill of SKILLS)
       addDesired("skills", join(folder, skill.name, "SKILL.md"), { kind: "file", text: formatSkill(skill) });
   if (instructions) addDesired("instructions", instructions, { kind: "paragraph", text: markParagraph(PARAGRAPH) });
-  if (hooks)
-    addDesired(
-      "hooks",
-      hooks.file,
-      { kind: "entries", syntax: "json", entries: createHookEntries(self, hooks.takesArgs) },
-      COPIES,
-      hooks.note,
-    );
+  if (hooks) {
+    const entries = createHookEntries(self, hooks.takesArgs);
+    addDesired("hooks", hooks.file, { kind: "entries", syntax: "json", entries }, COPIES, hooks.note);
+  }
   return desired;
 }

@@ -15,10 +15,8 @@ function getStates(text: string, addition: SetupAddition): AdditionState[] {
 
 export function removeAddition(text: string, { added, splice }: AppliedAddition): ConfigEdit {
   const foreign = getStates(text, added).includes("foreign");
-  return {
-    text: added.kind === "entries" ? removeEntries(text, added, splice) : removeProse(text, added, splice),
-    foreign,
-  };
+  const rest = added.kind === "entries" ? removeEntries(text, added, splice) : removeProse(text, added, splice);
+  return { text: rest, foreign };
 }
 
 /** Whether all that an earlier run added is still wanted in that form. */

@@ -29,8 +29,7 @@ function mergeAddedKeys(value: unknown, found: unknown, old: unknown): unknown {
   if (!isTable(found) || !isTable(old) || !(value === undefined || isTable(value))) return value;
   const merged = { ...value };
   for (const key of Object.keys(found)) {
-    const inner =
-      key in old ? mergeAddedKeys(merged[key], found[key], old[key]) : mergeAddedKeys(merged[key], found[key], {});
+    const inner = mergeAddedKeys(merged[key], found[key], key in old ? old[key] : {});
     const kept = inner ?? (key in old ? undefined : found[key]);
     if (kept !== undefined) merged[key] = kept;
   }
@@ -48,13 +47,9 @@ function locateEntry(data: unknown, { path, value, alike }: ConfigEntry): KeyPat
   // Other hooks can be added to our group, and then only our own hook in it belongs to us.
   const hook = getAtPath(value, ["hooks", 0]);
   if (hook === undefined || !Array.isArray(found)) return undefined;
-  const places = found.map((group, index) => [
-    ...path,
-    index,
-    "hooks",
-    findItemIndex(getAtPath(group, ["hooks"]), hook),
-  ]);
-  return places.find((place) => place.at(-1) !== -1);
+  const places = found.map((group) => findItemIndex(getAtPath(group, ["hooks"]), hook));
+  const group = places.findIndex((place) => place >= 0);
+  return group < 0 ? undefined : [...path, group, "hooks", places[group] ?? 0];
 }
 
 function getEntryState(data: unknown, entry: ConfigEntry): AdditionState {

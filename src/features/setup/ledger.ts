@@ -28,10 +28,9 @@ const ledgerSchema = v.object({ receipts: v.array(receiptSchema), folders: v.arr
 export type SetupReceipt = v.InferOutput<typeof receiptSchema>;
 type Key = Pick<SetupReceipt, "part" | "path">;
 
-export const listUsers = ({ agent, sharedWith = [] }: Pick<SetupReceipt, "agent" | "sharedWith">) => [
-  agent,
-  ...sharedWith,
-];
+export function listUsers({ agent, sharedWith = [] }: Pick<SetupReceipt, "agent" | "sharedWith">): string[] {
+  return [agent, ...sharedWith];
+}
 
 /** The file may since have been moved and replaced by a link. */
 const isFor = (receipt: SetupReceipt, { part, path }: Key) =>

@@ -14,9 +14,8 @@ const collapseSpaces = (text: string) => text.trim().replace(/\s+/g, " ");
 
 export function getProseState(text: string, { kind, text: own }: Prose): AdditionState {
   if (kind === "file" ? text === "" : !/<!-- ah:(begin|end)\b/.test(text)) return "absent";
-  return collapseSpaces(kind === "file" ? text : (MARKED.exec(text)?.[1] ?? "")) === collapseSpaces(own)
-    ? "present"
-    : "foreign";
+  const found = kind === "file" ? text : (MARKED.exec(text)?.[1] ?? "");
+  return collapseSpaces(found) === collapseSpaces(own) ? "present" : "foreign";
 }
 
 export function addProse(text: string, prose: Prose): string {

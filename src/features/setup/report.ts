@@ -80,16 +80,12 @@ export function buildSetupReport(outcomes: readonly SetupOutcome[], host: Host, 
     const { part, path, step } = outcome;
     const [result, reason] = [getResultLabel(outcome), getReason(outcome)];
     const planned = dryRun && step && step.action !== "none";
-    const label = toSpan(
-      `  ${(planned ? `to ${step.action}` : result).padEnd(11)}`,
-      COLORS[result] ?? { color: "green" },
-    );
+    const word = planned ? `to ${step.action}` : result;
+    const label = toSpan(`  ${word.padEnd(11)}`, COLORS[result] ?? { color: "green" });
     const left = step && step.action !== "none" ? "one entry left as it is" : "left as it is";
     const place = sanitizeLine(`${shortenPath(path, host.home)}${reason ? ` (${left}: ${reason})` : ""}`);
-    return [
-      [label, toSpan(NAMES[part].padEnd(12) + place)],
-      ...(planned && part !== "skills" ? renderChangedLines(step) : []),
-    ];
+    const changes = planned && part !== "skills" ? renderChangedLines(step) : [];
+    return [[label, toSpan(NAMES[part].padEnd(12) + place)], ...changes];
   };
   const sections = [...new Set(outcomes.map(({ agent }) => agent))].flatMap((agent): Line[] => [
     [toBold(getAgent({ agent }).name)],
@@ -109,10 +105,6 @@ export function buildSetupReport(outcomes: readonly SetupOutcome[], host: Host, 
     const { agent, part, path } = outcome;
     return { agent, part, path, result: getResultLabel(outcome), reason: getReason(outcome) };
   });
-  return {
-    type: "document",
-    data: { dry_run: dryRun, changes, notes },
-    lines: [...sections, ...closing.map((text) => [toSpan(text)])],
-    status: failed.length > 0 ? 1 : 0,
-  };
+  const lines = [...sections, ...closing.map((text) => [toSpan(text)])];
+  return { type: "document", data: { dry_run: dryRun, changes, notes }, lines, status: failed.length > 0 ? 1 : 0 };
 }

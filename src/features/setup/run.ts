@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { AGENTS } from "../../agents/registry.ts";
 import { createUnknownAgentError } from "../../agents/roots.ts";
 import type { Caller } from "../../command/command-context.ts";
@@ -8,7 +9,6 @@ import { loadSettings } from "../../config/load-settings.ts";
 import { getAgentSettings } from "../../config/settings.ts";
 import { describeError, UserError } from "../../model/user-error.ts";
 import { findProgram } from "../../system/find-program.ts";
-import { isAgentInstalled } from "./desired-config.ts";
 import { SETUP_PARTS, SetupLedger, type SetupPart } from "./ledger.ts";
 import type { SetupValues } from "./options.ts";
 import { buildSetupReport, formatSetupQuestion, type SetupOutcome } from "./report.ts";
@@ -46,19 +46,14 @@ async function findInstallations(host: Host, named: readonly string[]): Promise<
     if (!agent.setupTargets || (!isNamed && getAgentSettings(settings, agent.id).disabled)) continue;
     const allTargets = await agent.setupTargets(agent.instructions?.homes(host) ?? [], host);
     const hasProgram = [agent.program, ...(agent.installedAt?.(host) ?? [])].some((name) => findProgram(name, host));
-    const found = allTargets.filter((targets) => isAgentInstalled(targets, hasProgram));
+    const found = allTargets.filter(({ signs, bySignsOnly }) => (hasProgram && !bySignsOnly) || signs.some(existsSync));
     const chosen = isNamed && found.length === 0 ? allTargets.slice(0, 1) : found;
     installations.push(...chosen.map((targets) => ({ agent: agent.id, targets })));
   }
   return installations;
 }
 
-async function runTasks(
-  tasks: readonly SetupTask[],
-  values: SetupValues,
-  host: Host,
-  caller: Caller,
-): Promise<SetupOutcome[]> {
+async function runTasks(tasks: SetupTask[], values: SetupValues, host: Host, caller: Caller): Promise<SetupOutcome[]> {
   const outcomes: SetupOutcome[] = [];
   const answers = new Map<string, boolean>();
   /** One question covers all of an agent's skills. */

@@ -22,10 +22,7 @@ export type SetupStep = Readonly<{
 }>;
 
 /** Returns the agents to record in the file's receipt after the change. */
-function mergeUsers(
-  { agent, sharedWith }: DesiredEntry,
-  earlier?: SetupReceipt,
-): Pick<SetupReceipt, "agent" | "sharedWith"> {
+function mergeUsers({ agent, sharedWith }: DesiredEntry, earlier?: SetupReceipt) {
   if (!sharedWith) return { agent };
   const others = new Set([...sharedWith, ...(earlier ? listUsers(earlier) : [])]);
   return { agent, sharedWith: [...others].filter((other) => other !== agent) };
@@ -76,12 +73,8 @@ export function planFileRemoval(receipt: SetupReceipt, ledger: SetupLedger): Set
 }
 
 /** Removes some agents from a file's users. The file is removed only if no other agent uses it. */
-export function planRelease(
-  receipt: SetupReceipt,
-  isLeaving: (agent: string) => boolean,
-  ledger: SetupLedger,
-): SetupStep {
-  const keptFor = listUsers(receipt).filter((agent) => !isLeaving(agent));
+export function planRelease(receipt: SetupReceipt, leaves: (agent: string) => boolean, ledger: SetupLedger): SetupStep {
+  const keptFor = listUsers(receipt).filter((agent) => !leaves(agent));
   const [agent, ...sharedWith] = keptFor;
   if (agent === undefined) return planFileRemoval(receipt, ledger);
   const apply = () => ledger.put({ ...receipt, agent, sharedWith });

@@ -1,6 +1,6 @@
 /** Lists the changes for setup and uninstall. Each one is planned just before it is applied. */
 import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { join, relative } from "node:path";
 import { AGENTS } from "../../agents/registry.ts";
 import { getSharedSkills } from "../../agents/setup-targets.ts";
 import type { Host } from "../../config/host.ts";
@@ -35,10 +35,7 @@ function partitionDesired(installations: readonly Installation[], host: Host, le
     for (const desired of listDesiredEntries(agent, targets, self)) {
       if (desired.part !== "skills" || folder === undefined) wanted.push(desired);
       else if (getSkillFolder(desired.path) !== folder)
-        surplus.push({
-          ...desired,
-          replacement: join(folder, basename(dirname(desired.path)), basename(desired.path)),
-        });
+        surplus.push({ ...desired, replacement: join(folder, relative(getSkillFolder(desired.path), desired.path)) });
       else if (folder === shared) wanted.push({ ...desired, sharedWith: [] });
       // Skills in another agent's own folder belong to that agent, and are removed when it is uninstalled.
       else if (folder === targets.skills?.[0]) wanted.push(desired);
@@ -63,10 +60,8 @@ function mergeDesired(entries: readonly DesiredEntry[]): DesiredEntry[] {
 type TaskContext = Readonly<{ host: Host; ledger: SetupLedger; isChosen: IsChosen; isDryRun: boolean }>;
 
 /** Adds what is wanted, and then removes the skills of earlier runs that an agent would now load twice. */
-export function listSetupTasks(
-  installations: readonly Installation[],
-  { host, ledger, isChosen, isDryRun }: TaskContext,
-): SetupTask[] {
+export function listSetupTasks(installations: readonly Installation[], context: TaskContext): SetupTask[] {
+  const { host, ledger, isChosen, isDryRun } = context;
   const { wanted, surplus } = partitionDesired(installations, host, ledger);
   const chosen = wanted.filter(isChosen);
   const kept = new Set(chosen.map((desired) => `${desired.agent} ${identifyFile(desired)}`));
@@ -85,11 +80,7 @@ export function listSetupTasks(
 }
 
 /** People write servers and hooks in the same form as setup, so the form alone does not show who wrote one. */
-function planUnrecordedRemoval(
-  receipt: SetupReceipt,
-  isOurs: (entry: ConfigEntry) => boolean,
-  ledger: SetupLedger,
-): SetupStep {
+function planUnrecordedRemoval(receipt: SetupReceipt, isOurs: (entry: ConfigEntry) => boolean, ledger: SetupLedger) {
   const { added } = receipt;
   if (added.kind !== "entries" || added.entries.every(isOurs)) return planFileRemoval(receipt, ledger);
   const step = planFileRemoval({ ...receipt, added: { ...added, entries: added.entries.filter(isOurs) } }, ledger);

@@ -4,7 +4,7 @@ import { buildChecklist, listOpenItems } from "../../insights/checklist.ts";
 import { STATE_LABELS } from "../../insights/state.ts";
 import { pluralize } from "../../model/amounts.ts";
 import { isTurnPrompt } from "../../model/event.ts";
-import { type Line, type Style, toSpan } from "../../model/line.ts";
+import { type Color, type Line, toSpan } from "../../model/line.ts";
 import { shortenPath } from "../../model/paths.ts";
 import { collapseWhitespace, shorten } from "../../model/safe-text.ts";
 import type { Session, StateName } from "../../model/session.ts";
@@ -15,14 +15,11 @@ import { Transcript } from "../../search/transcript.ts";
 const MAX_QUOTE_LENGTH = 200;
 const MAX_LISTED = 10;
 
-const STYLES: Readonly<Record<StateName, Style>> = {
-  working: { color: "green", bold: true },
-  input: { color: "yellow", bold: true },
-  approval: { color: "yellow", bold: true },
-  idle: { bold: true },
-  done: { bold: true },
-  stopped: { color: "red", bold: true },
-  unknown: { bold: true },
+const COLORS: Readonly<Partial<Record<StateName, Color>>> = {
+  working: "green",
+  input: "yellow",
+  approval: "yellow",
+  stopped: "red",
 };
 
 const quoteStart = (text: string) =>
@@ -103,12 +100,9 @@ function formatTimeAgo(ms: number): string {
 
 export function buildStatusReport(history: History, session: Session, now: number) {
   const data = { ...summarizeStatus(history, session, now), ...readQuotes(history, session) };
+  const state = toSpan(STATE_LABELS[data.state], { color: COLORS[data.state], bold: true });
   const lines: Line[] = [
-    [
-      toSpan(`${session.agent}:${session.id}`, { color: "yellow" }),
-      toSpan("  "),
-      toSpan(STATE_LABELS[data.state], STYLES[data.state]),
-    ],
+    [toSpan(`${session.agent}:${session.id}`, { color: "yellow" }), toSpan("  "), state],
     ...renderStatusFact("Why", data.evidence),
     ...renderStatusFact("Error", [data.error]),
     ...renderStatusFact("Pending", data.pending_calls),

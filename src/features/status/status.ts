@@ -1,12 +1,11 @@
 import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
 import { refuseTogether, type Values } from "../../command/options.ts";
-import type { Document, Result } from "../../command/result.ts";
-import { REDACTION, SCOPE, SESSION, TABLE_FORMATS } from "../../command/shared-options.ts";
+import { createTable, type Document, type Result } from "../../command/result.ts";
+import { NAMED_SESSION, REDACTION, SCOPE, TABLE_FORMATS } from "../../command/shared-options.ts";
 import { createCountArgument } from "../../command/tool.ts";
 import { BRIEF_CHARS } from "../../command/tool-bounds.ts";
-import type { ListLimit } from "../../command/tool-call.ts";
-import { getDocumentData } from "../../command/tool-call.ts";
+import { getDocumentData, type ListLimit } from "../../command/tool-call.ts";
 import { findCallingSession } from "../../history/current.ts";
 import { resolveSession } from "../../history/find-session.ts";
 import { listSessionsInScope } from "../../history/scope.ts";
@@ -17,7 +16,7 @@ import type { History } from "../../search/history.ts";
 import { buildStatusReport, renderStatusFact, summarizeStatus } from "./report.ts";
 
 const OPTIONS = {
-  session: { ...SESSION.session, help: "An id or its start, agent:id, a path, or - for standard input" },
+  session: NAMED_SESSION.session,
   current: { type: "flag", help: "The agent and session that this command was called from" },
   ...REDACTION,
   ...SCOPE,
@@ -53,41 +52,24 @@ function listStatuses(values: Values<typeof OPTIONS>, history: History, { now, n
     .slice(0, values.limit || undefined)
     .map((session) => summarizeStatus(history, session, now))
     .sort((a, b) => URGENCY.indexOf(a.state) - URGENCY.indexOf(b.state));
-  if (rows.length === 0) {
+  if (rows.length === 0)
     note(values.state ? "No session is in that state." : "Nothing is live. --state stopped lists unfinished work.");
-  }
-  return {
-    type: "rows",
-    look: "table",
-    columns: ["state", "agent", "project", "modified_at", "title", "id"],
-    named: ["evidence", "pid", "cwd", "path"],
-    rows,
-  };
+  const columns = ["state", "agent", "project", "modified_at", "title", "id"];
+  return createTable(columns, rows, { named: ["evidence", "pid", "cwd", "path"] });
 }
 
 function reportCallingSession(history: History, now: number): Document {
   const current = findCallingSession(history, now);
   if (!current) throw new UserError("This command was not called from an agent. ah status lists what is live.");
   const { agent, id, session, by, how } = current;
+  const found = renderStatusFact("Found", [how]);
   if (session) {
     const { data, lines } = buildStatusReport(history, session, now);
-    return {
-      type: "document",
-      data: { ...data, found_by: by },
-      lines: [...lines, ...renderStatusFact("Found", [how])],
-    };
+    return { type: "document", data: { ...data, found_by: by }, lines: [...lines, ...found] };
   }
-  return {
-    type: "document",
-    data: { agent, id, state: null, path: null, found_by: by },
-    lines: [
-      [
-        toSpan(id ? `${agent}:${id}` : agent, { color: "yellow" }),
-        toSpan(id ? "  no transcript yet" : "  session unknown"),
-      ],
-      ...renderStatusFact("Found", [how]),
-    ],
-  };
+  const name = toSpan(id ? `${agent}:${id}` : agent, { color: "yellow" });
+  const lines = [[name, toSpan(id ? "  no transcript yet" : "  session unknown")], ...found];
+  return { type: "document", data: { agent, id, state: null, path: null, found_by: by }, lines };
 }
 
 async function runStatus(values: Values<typeof OPTIONS>, run: CommandContext): Promise<Result> {
@@ -97,10 +79,8 @@ async function runStatus(values: Values<typeof OPTIONS>, run: CommandContext): P
   const history = await run.history({ masked: true });
   if (values.current) return reportCallingSession(history, run.now);
   if (values.session === undefined) return listStatuses(values, history, run);
-  return {
-    type: "document",
-    ...buildStatusReport(history, resolveSession(values.session, history, values.agent), run.now),
-  };
+  const session = resolveSession(values.session, history, values.agent);
+  return { type: "document", ...buildStatusReport(history, session, run.now) };
 }
 
 const TOOL_LIMIT: ListLimit = ["max_results", 50];

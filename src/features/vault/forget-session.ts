@@ -58,11 +58,7 @@ function listSessionPaths(context: Context, session: Session): string[] {
 }
 
 /** The same sessions in the agent's other folders, such as a profile that was copied. */
-function listCopiesElsewhere(
-  { roots, catalog }: History,
-  own: Root,
-  entries: readonly ForgottenSession[],
-): ForgottenSession[] {
+function listCopiesElsewhere({ roots, catalog }: History, own: Root, entries: ForgottenSession[]): ForgottenSession[] {
   const others = [...roots, ...listOtherRoots(own.vault, roots)].filter(
     ({ agent, path }) => agent === own.agent && path !== own.path,
   );
@@ -94,14 +90,8 @@ async function markForgotten(history: History, key: string) {
   const queries = listMatchingQueries(history, tree);
   const entries = tree.members.map((member) => {
     const paths = [...new Set(listSessionPaths(context, member))];
-    const entry = {
-      agent: root.agent,
-      root: root.path,
-      key: getSourceKey(member),
-      id: member.id,
-      paths,
-      top: session.path,
-    };
+    const { id } = member;
+    const entry = { agent: root.agent, root: root.path, key: getSourceKey(member), id, paths, top: session.path };
     if (member !== session || successors.length === 0) return entry;
     return { ...entry, successors: successors.map(({ agent, id }) => qualifyId(agent, id)) };
   });
@@ -137,10 +127,8 @@ export async function forgetSession(history: History, session: Session): Promise
   await withLock(getSessionsFolder(vault), () => {
     for (const [path, own] of groupBy(entries, (entry) => entry.root)) {
       for (const { key } of own) removeBackup({ ...root, path }, key);
-      dropFiles(
-        { ...root, path },
-        own.flatMap(({ paths }) => paths),
-      );
+      const files = own.flatMap(({ paths }) => paths);
+      dropFiles({ ...root, path }, files);
     }
   });
   const keys = entries.map((entry) => toSessionKey(entry.agent, entry.root, entry.key));

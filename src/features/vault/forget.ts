@@ -1,13 +1,12 @@
 import { getAgent } from "../../agents/roots.ts";
 import type { CommandContext } from "../../command/command-context.ts";
-import { declare } from "../../command/declaration.ts";
+import { declare, describeFields } from "../../command/declaration.ts";
 import { refuseTogether, type Values } from "../../command/options.ts";
-import type { Result } from "../../command/result.ts";
+import { createMessage, createTable, type Result } from "../../command/result.ts";
 import { NAMED_SESSION, REDACTION, TABLE_FORMATS } from "../../command/shared-options.ts";
 import { getVaultFolder } from "../../config/context.ts";
 import { expandPath } from "../../config/host.ts";
 import { requireSessionName, resolveSession } from "../../history/find-session.ts";
-import { toSpan } from "../../model/line.ts";
 import { shorten } from "../../model/safe-text.ts";
 import { UserError } from "../../model/user-error.ts";
 import { listForgottenTops } from "../../vault/forgotten.ts";
@@ -24,12 +23,8 @@ const OPTIONS = {
 function listForgotten({ context, note }: CommandContext): Result {
   const tops = listForgottenTops(getVaultFolder(context));
   if (tops.length === 0) note("No forgotten sessions found.");
-  return {
-    type: "rows",
-    look: "table",
-    columns: ["agent", "id", "path"],
-    rows: tops.map(({ agent, id, top }) => ({ agent, id, path: top })),
-  };
+  const rows = tops.map(({ agent, id, top }) => ({ agent, id, path: top }));
+  return createTable(["agent", "id", "path"], rows);
 }
 
 async function runForget(values: Values<typeof OPTIONS>, run: CommandContext): Promise<Result> {
@@ -39,7 +34,7 @@ async function runForget(values: Values<typeof OPTIONS>, run: CommandContext): P
   if (values.undo) {
     const { id } = await undoForget(run.context, name, expandPath(name, run.context.host));
     const line = `${id} is no longer forgotten. It is listed again if its agent still has it.`;
-    return { type: "document", data: { id, forgotten: false }, lines: [[toSpan(line)]] };
+    return createMessage({ id, forgotten: false }, [line]);
   }
 
   const history = await run.history({ promptsOnly: true });
@@ -60,7 +55,7 @@ async function runForget(values: Values<typeof OPTIONS>, run: CommandContext): P
     ),
   ];
   const data = { id: session.id, forgotten: true, files, forks: forks.map(({ id, path }) => ({ id, path })) };
-  return { type: "document", data, lines: lines.map((line) => [toSpan(line)]) };
+  return createMessage(data, lines);
 }
 
 export const forget = declare(
@@ -77,12 +72,9 @@ export const forget = declare(
     examples: [["ah forget 3f2a9c1e --yes", "without being asked"]],
     options: OPTIONS,
     fields: {
-      id: "The session, and whether it is now kept out",
-      forgotten: "The session, and whether it is now kept out",
-      files: "What remains: the agent's own files, and a list of {id, path}",
-      forks: "What remains: the agent's own files, and a list of {id, path}",
-      agent: "With --list: whose it is, and where it was",
-      path: "With --list: whose it is, and where it was",
+      ...describeFields(["id", "forgotten"], "The session, and whether it is now kept out"),
+      ...describeFields(["files", "forks"], "What remains: the agent's own files, and a list of {id, path}"),
+      ...describeFields(["agent", "path"], "With --list: whose it is, and where it was"),
     },
     formats: TABLE_FORMATS,
   },

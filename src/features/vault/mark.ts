@@ -1,7 +1,7 @@
 import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
 import { isGiven, refuseTogether, type Values } from "../../command/options.ts";
-import type { Result } from "../../command/result.ts";
+import { createTable, type Result } from "../../command/result.ts";
 import { MATCHING, REDACTION, SCOPE, SESSION, TABLE_FORMATS } from "../../command/shared-options.ts";
 import { getVaultFolder } from "../../config/context.ts";
 import { resolveSessionOrNewest } from "../../history/find-session.ts";
@@ -41,17 +41,9 @@ async function runMark(values: Values<typeof OPTIONS>, run: CommandContext): Pro
   };
   if (Object.values(change).some((value) => value !== undefined))
     await changeEffectiveMarks(vault, history.roots, session.key, change);
-  const {
-    pinned = false,
-    hidden = false,
-    name = null,
-  } = readEffectiveMarks(vault, history.roots).get(session.key) ?? {};
-  return {
-    type: "rows",
-    look: "table",
-    columns: Object.keys(FIELDS),
-    rows: [{ id: session.id, pinned, hidden, name: name && history.mask(name) }],
-  };
+  const marks = readEffectiveMarks(vault, history.roots).get(session.key);
+  const { pinned = false, hidden = false, name = null } = marks ?? {};
+  return createTable(Object.keys(FIELDS), [{ id: session.id, pinned, hidden, name: name && history.mask(name) }]);
 }
 
 export const mark = declare(

@@ -61,10 +61,7 @@ export function reviewCopies({ context, catalog }: History, agent: string): Copy
 }
 
 /** Copies from profiles that are still on the disk but are not read, and from agents that are turned off. */
-export function listOtherBackupFolders({
-  roots,
-  context,
-}: History): { agent: string; root: string; sessions: number }[] {
+export function listOtherBackupFolders({ roots, context }: History) {
   return listOtherRoots(getVaultFolder(context), roots).map((root) => ({
     agent: root.agent,
     root: root.path,

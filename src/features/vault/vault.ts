@@ -1,7 +1,7 @@
 import type { CommandContext } from "../../command/command-context.ts";
-import { declare } from "../../command/declaration.ts";
+import { declare, describeFields } from "../../command/declaration.ts";
 import type { Values } from "../../command/options.ts";
-import type { Result } from "../../command/result.ts";
+import { createMessage, createTable, type Result } from "../../command/result.ts";
 import { NAMED_SESSION, REDACTION, TABLE_FORMATS } from "../../command/shared-options.ts";
 import { getVaultFolder } from "../../config/context.ts";
 import { expandPath } from "../../config/host.ts";
@@ -9,7 +9,6 @@ import { findSessionBackup } from "../../history/backups.ts";
 import { requireSessionName, resolveSession } from "../../history/find-session.ts";
 import { restoreSessionTree } from "../../history/restore.ts";
 import { pluralize } from "../../model/amounts.ts";
-import { toSpan } from "../../model/line.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import { isExcludedFromBackup } from "../../sync/backup.ts";
@@ -25,7 +24,7 @@ const OPTIONS = {
     place: "argument",
     value: "ACTION",
     choices: ["status", "inspect", "restore", "prune"],
-    help: "status (the default): what it holds. inspect: a session's copies. restore: put a session back. prune: drop its earlier versions",
+    help: "status (the default): what it holds. inspect: a session's copies. restore: restore a session. prune: drop its earlier versions",
   },
   ...NAMED_SESSION,
   copy: { type: "count", value: "N", min: 1, help: "With restore, this copy in place of the current one" },
@@ -33,6 +32,7 @@ const OPTIONS = {
   ...REDACTION,
 } as const;
 
+const COPY_COLUMNS = ["copy", "kept_at", "form", "prompts", "size", "bytes", "state", "current", "source", "files"];
 const MAX_NAMED = 10;
 
 function listIds(ids: readonly string[]): string {
@@ -61,18 +61,15 @@ async function reportStatus({ context, history, note }: CommandContext): Promise
   if (versioned.length > 0)
     note(`It holds earlier versions of ${listIds(versioned)}. To drop them, run: ah vault prune SESSION`);
   const columns = ["agent", "sessions", "copied", "kept_only", "bytes"];
-  return { type: "rows", look: "table", columns, named: ["incomplete", "with_versions"], rows };
+  return createTable(columns, rows, { named: ["incomplete", "with_versions"] });
 }
 
 function inspectCopies({ context }: CommandContext, session: Session): Result {
   const backup = findSessionBackup(context, session);
   if (!backup) {
     const { vault } = context.settings;
-    const why = !vault.enabled
-      ? "~/.ahrc turns the vault off."
-      : isExcludedFromBackup(vault.exclude, session)
-        ? "~/.ahrc excludes its folder."
-        : "ah sync makes one.";
+    const excluded = isExcludedFromBackup(vault.exclude, session) ? "~/.ahrc excludes its folder." : undefined;
+    const why = vault.enabled ? (excluded ?? "ah sync makes one.") : "~/.ahrc turns the vault off.";
     throw new UserError(`The vault has no copy of this session. ${why}`);
   }
   const current = findCurrentCopy(backup.path, backup.copies);
@@ -90,8 +87,7 @@ function inspectCopies({ context }: CommandContext, session: Session): Result {
     id: session.id,
     manifest: backup.path,
   }));
-  const columns = ["copy", "kept_at", "form", "prompts", "size", "bytes", "state", "current", "source", "files"];
-  return { type: "rows", look: "table", columns, named: ["id", "manifest"], rows };
+  return createTable(COPY_COLUMNS, rows, { named: ["id", "manifest"] });
 }
 
 async function runVault(values: Values<typeof OPTIONS>, run: CommandContext): Promise<Result> {
@@ -107,19 +103,15 @@ async function runVault(values: Values<typeof OPTIONS>, run: CommandContext): Pr
   if (action === "prune") {
     const pruned = await pruneSessions(run.context, history.catalog.getSubtree(session).members);
     const line = `Dropped ${pluralize(pruned, "earlier version")} of ${session.id}.`;
-    return { type: "document", data: { id: session.id, pruned }, lines: [[toSpan(line)]] };
+    return createMessage({ id: session.id, pruned }, [line]);
   }
   const to = values.to === undefined ? undefined : expandPath(values.to, run.context.host);
   const { members } = history.catalog.getSubtree(session);
   const paths = await restoreSessionTree(history, members, { copy, to, note: run.note });
   const rows = paths.map((restored) => ({ restored }));
-  return {
-    type: "rows",
-    look: "table",
-    columns: ["restored"],
-    rows,
+  return createTable(["restored"], rows, {
     whenEmpty: () => "Its files are there already, and ah never overwrites one.",
-  };
+  });
 }
 
 export const vault = declare(
@@ -134,28 +126,21 @@ export const vault = declare(
     details: ["Restoring never overwrites a file, and without --to writes only in the agent's own folder."],
     examples: [
       ["ah vault", "what it holds for each agent"],
-      ["ah vault restore 3f2a9c1e", "put back a session that its agent deleted"],
+      ["ah vault restore 3f2a9c1e", "restore a session that its agent deleted"],
     ],
     options: OPTIONS,
     fields: {
-      agent: "With status: an agent's sessions, those with a copy, and those with nothing else",
-      sessions: "With status: an agent's sessions, those with a copy, and those with nothing else",
-      copied: "With status: an agent's sessions, those with a copy, and those with nothing else",
-      kept_only: "With status: an agent's sessions, those with a copy, and those with nothing else",
+      ...describeFields(
+        ["agent", "sessions", "copied", "kept_only"],
+        "With status: an agent's sessions, those with a copy, and those with nothing else",
+      ),
       incomplete: "With status: the ids of the sessions whose copy is unfinished or has lost a pack",
       with_versions: "With status: the ids of the sessions that have earlier versions",
       bytes: "What the copies take in the vault",
-      copy: "With inspect: one copy",
-      kept_at: "With inspect: one copy",
-      form: "With inspect: one copy",
-      prompts: "With inspect: one copy",
-      size: "With inspect: one copy",
-      state: "With inspect: one copy",
-      current: "With inspect: one copy",
-      source: "With inspect: one copy",
-      files: "With inspect: one copy",
-      id: "With inspect: one copy",
-      manifest: "With inspect: one copy",
+      ...describeFields(
+        [...COPY_COLUMNS.filter((name) => name !== "bytes"), "id", "manifest"],
+        "With inspect: one copy",
+      ),
       pruned: "With prune: how many earlier versions were dropped",
       restored: "With restore: a file that was written, or a session that was imported",
     },

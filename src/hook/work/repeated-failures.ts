@@ -34,11 +34,8 @@ function listProposals(history: History, session: Session): LessonProposal[] {
   const folder = history.getSessionFolder(session);
   if (!folder || session.toolErrors < 2) return [];
   const scope = { kind: "repository", path: folder.project } as const;
-  return proposeFromFailures(Transcript.get(history, session).streamSteps(), {
-    session: session.key,
-    scope,
-    now: session.modifiedAt,
-  });
+  const steps = Transcript.get(history, session).streamSteps();
+  return proposeFromFailures(steps, { session: session.key, scope, now: session.modifiedAt });
 }
 
 export async function proposeFromStopped(context: Context, index: Index, ids: readonly string[]): Promise<void> {

@@ -66,11 +66,8 @@ function remove(text: string, path: KeyPath): string {
   const rest = own === undefined ? text : spliceText(text, own, own + 1);
   // Keep the preceding line break if more follows on this line, or a comment above would swallow that text.
   const endsLine = /^[ \t]*\r?\n/.test(rest.slice(getEnd(member)));
-  const cut = spliceText(
-    rest,
-    endsLine ? rest.slice(0, member.offset).trimEnd().length : member.offset,
-    getEnd(member),
-  );
+  const from = endsLine ? rest.slice(0, member.offset).trimEnd().length : member.offset;
+  const cut = spliceText(rest, from, getEnd(member));
   const before = own === undefined && previous ? findCommaAfter(text, previous) : undefined;
   return before === undefined ? cut : spliceText(cut, before, before + 1);
 }

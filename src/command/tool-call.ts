@@ -3,8 +3,7 @@
 import { expandRecordedPath } from "../config/host.ts";
 import { asNumber } from "../model/json.ts";
 import type { CommandContext } from "./command-context.ts";
-import type { Command } from "./declaration.ts";
-import { type AnyValues, pickValues } from "./options.ts";
+import { type AnyValues, type Options, pickValues } from "./options.ts";
 import type { Result, Row, Rows } from "./result.ts";
 
 import {
@@ -37,12 +36,19 @@ export type AnswerDraft = Readonly<{ room: number; cutTo(room: number): ToolAnsw
 /** The argument that bounds a list, and its default. */
 export type ListLimit = readonly [name: string, usual: number];
 
+/** The part of `Command` that a tool needs. Importing that type would form a circle. */
+type Runnable = Readonly<{
+  name: string;
+  options: Options;
+  run(values: AnyValues, run: CommandContext): Promise<Result>;
+}>;
+
 /** These fields are excerpts of text that was already masked. Masking an excerpt again could damage it. */
 const MASKED_ALREADY = new Set(["snippet", "matched"]);
 
 export class ToolInvocation {
   constructor(
-    readonly command: Command,
+    readonly command: Runnable,
     /** The call's arguments, merged over the server's filters. */
     readonly values: AnyValues,
     readonly run: CommandContext & Required<Pick<CommandContext, "mask">>,
@@ -60,7 +66,7 @@ export class ToolInvocation {
     return command.run(pickValues({ ...values, asc: order === "asc" }, command.options), this.run);
   }
 
-  async runForRows(more?: AnyValues, command?: Command): Promise<Rows> {
+  async runForRows(more?: AnyValues, command?: Runnable): Promise<Rows> {
     const result = await this.runCommand(more, command);
     if (result.type !== "rows") throw new Error(`${this.command.name} gave ${result.type}, not rows.`);
     return result;

@@ -11,7 +11,7 @@ export type RowLayout =
 
 export type Rows = Readonly<{
   type: "rows";
-  look: RowLayout;
+  layout: RowLayout;
   /** The fields of the answer. A row may hold more, for its layout to use. */
   columns: readonly string[];
   /** Further fields, for formats that name each one. */
@@ -46,7 +46,7 @@ export type Result =
   | Readonly<{ type: "question"; question: string; courses: readonly LaunchOption[]; remedy: string }>;
 
 export function createTable(columns: readonly string[], rows: Rows["rows"], more?: Partial<Rows>): Rows {
-  return { type: "rows", look: "table", columns, rows, ...more };
+  return { type: "rows", layout: "table", columns, rows, ...more };
 }
 
 /** A document whose lines are plain text. */

@@ -92,5 +92,5 @@ function findPlace(history: History, session: Session, position: string): TextPo
 export function readRecordsAround(history: History, session: Session, position: string, around: ContextOptions): Rows {
   const place = findPlace(history, session, position);
   const rows = readNeighbours(history, session, place.stored, around).flatMap((stored) => toRows(stored, place));
-  return { type: "rows", look: "records", columns: COLUMNS, rows };
+  return { type: "rows", layout: "records", columns: COLUMNS, rows };
 }

@@ -169,7 +169,7 @@ function* findClusterMatches(
 ): Resumable<MatchEvidence | null> {
   const { history, scanner, corpus } = context;
   const targets = matchers.map(({ text }) => createTarget([normalize(text)], 1));
-  const findings = new Map<SessionTree, WeightedMatch>();
+  const matches = new Map<SessionTree, WeightedMatch>();
   const places: number[] = [];
   for (const [place, locations] of listSharedChunks(context, matchers, most) ?? []) {
     if (places.length === ENOUGH_MATCHES) return null;
@@ -182,7 +182,7 @@ function* findClusterMatches(
       const range = clusters.find(([start]) => chunk && !scanner.isInOwnCall(location, chunk, start));
       yield;
       if (!range || !tree) continue;
-      findings.set(tree, { weight: flatten(weighTextKind(location.ref.textKind)), location: { ...location, range } });
+      matches.set(tree, { weight: flatten(weighTextKind(location.ref.textKind)), location: { ...location, range } });
       places.push(place);
       break;
     }
@@ -193,7 +193,7 @@ function* findClusterMatches(
     estimate: () => 1,
     *find(tree) {
       yield;
-      return findings.get(tree) ?? null;
+      return matches.get(tree) ?? null;
     },
   };
 }

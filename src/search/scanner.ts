@@ -124,9 +124,9 @@ export class Scanner {
 
   /** As `find`, leaving out the title. */
   *findInText(matcher: TermMatcher, tree: SessionTree): Resumable<WeightedMatch | null> {
-    const findings = getOrCreate(this.#matches, matcher, () => new WeakMap());
-    if (!findings.has(tree)) findings.set(tree, yield* this.findInChunks(matcher, this.listChunks(matcher, tree)));
-    return findings.get(tree) ?? null;
+    const matches = getOrCreate(this.#matches, matcher, () => new WeakMap());
+    if (!matches.has(tree)) matches.set(tree, yield* this.findInChunks(matcher, this.listChunks(matcher, tree)));
+    return matches.get(tree) ?? null;
   }
 
   *findInChunks(matcher: TermMatcher, chunks: readonly ChunkLocation[]): Resumable<WeightedMatch | null> {

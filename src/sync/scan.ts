@@ -29,9 +29,9 @@ export type RootListing = Readonly<{ root: Root; sources: readonly Source[]; dis
 /** `seenAt` is the time just before the scan. */
 export type RootScan = RootListing & Readonly<{ sourceChecksum: SourceSetChecksum; seenAt: number }>;
 
-function listOrRecordFailure<T>(path: string, disk: TrackedFs, look: () => Iterable<T>): T[] {
+function listOrRecordFailure<T>(path: string, disk: TrackedFs, list: () => Iterable<T>): T[] {
   try {
-    return [...look()];
+    return [...list()];
   } catch (error) {
     if (isDamageError(error)) throw error;
     disk.fail(path, describeError(error));

@@ -74,7 +74,7 @@ export async function printRows(
   onRead: () => void,
 ): Promise<void> {
   const [format, chosen] = Object.entries(FORMATS).find(([name]) => values[name]) ?? [];
-  const layOut = chosen ?? (process.stdout.isTTY || PROSE.includes(result.look) ? LAYOUTS[result.look] : layOutTsv);
+  const layOut = chosen ?? (process.stdout.isTTY || PROSE.includes(result.layout) ? LAYOUTS[result.layout] : layOutTsv);
   const layout = layOut(result, getDisplay(values, host));
   const forPerson = layOut !== layOutTsv && format !== "json" && format !== "ltsv" && format !== "csv";
   const paged = forPerson && !result.endless && usesPager(values, host);

@@ -32,10 +32,10 @@ export function getMarkedRanges({ marked }: Row): Range[] {
 /** Text as safe lines, with ranges of it marked. They are marked first, since making text safe moves what follows. */
 export function renderMarkedLines(text: string, ranges: readonly Range[], style?: Style): Line[] {
   const lines: Line[number][][] = [[]];
-  const add = (part: string, look?: Style) => {
+  const add = (part: string, style?: Style) => {
     for (const [i, piece] of sanitizeText(part).split("\n").entries()) {
       if (i > 0) lines.push([]);
-      if (piece !== "") lines.at(-1)?.push(toSpan(piece, look));
+      if (piece !== "") lines.at(-1)?.push(toSpan(piece, style));
     }
   };
   let at = 0;

@@ -83,7 +83,7 @@ function findMostEdited(callScope: ScopedCalls<CallValues>): EditedFile[] {
 
 const RANKING: CallView<EditedFile, keyof typeof RANKING_FIELDS> = {
   things: "edited files",
-  look: "table",
+  layout: "table",
   fields: RANKING_FIELDS,
   usual: ["edits", "sessions", "agents", "edited_at", "file"],
   getters: {
@@ -101,7 +101,7 @@ export function runCalls(preset: Preset | undefined, values: CallValues, run: Co
   if (preset === "incidents")
     return listCallRows(values, run, {
       things: "incidents",
-      look: "calls",
+      layout: "calls",
       fields: { ...CALL_FIELDS, ...INCIDENT_FIELDS },
       usual: [...WHEN_AND_WHO, "risk", "severity", "stake", "ran", "rollback", "risky_command", ...WHY_AND_WHERE],
       getters: { ...getters, ...INCIDENT_GETTERS },
@@ -111,7 +111,7 @@ export function runCalls(preset: Preset | undefined, values: CallValues, run: Co
   if (preset === "edits")
     return listCallRows(values, run, {
       things: "edits of that file",
-      look: "calls",
+      layout: "calls",
       fields: { ...CALL_FIELDS, ...EDIT_FIELDS },
       usual: [...WHEN_AND_WHO, "change", "via", "file", ...WHY_AND_WHERE],
       getters: { ...getters, ...EDIT_GETTERS },
@@ -120,7 +120,7 @@ export function runCalls(preset: Preset | undefined, values: CallValues, run: Co
   const failed = preset === "errors";
   return listCallRows(values, run, {
     things: failed ? "failed calls" : "calls",
-    look: "calls",
+    layout: "calls",
     fields: CALL_FIELDS,
     usual: [...WHEN_AND_WHO, "tool", "outcome", "subject", ...(failed ? (["output"] as const) : []), ...WHY_AND_WHERE],
     getters,

@@ -12,7 +12,7 @@ import { type CallValues, DEFAULT_CALL_LIMIT } from "./options.ts";
 export type CallView<Item, Name extends string> = Readonly<{
   /** What it lists, in the plural. */
   things: string;
-  look: RowLayout;
+  layout: RowLayout;
   fields: Readonly<Record<Name, string>>;
   usual: readonly NoInfer<Name>[];
   getters: Readonly<Record<NoInfer<Name>, (item: Item) => Value>>;
@@ -54,7 +54,7 @@ export async function listCallRows<Item, Name extends string>(
   const isField = (name: string): name is Name => Object.hasOwn(view.fields, name);
   const all = Object.keys(view.fields).filter(isField);
   const named = values.fields ? [] : all.filter((name) => !columns.includes(name));
-  const look = values.fields || values.extra_fields ? "table" : view.look;
+  const layout = values.fields || values.extra_fields ? "table" : view.layout;
   const rows = generateFieldRows(found.slice(0, most), [...columns, ...named], view.getters);
-  return { type: "rows", look, columns, named, rows };
+  return { type: "rows", layout, columns, named, rows };
 }

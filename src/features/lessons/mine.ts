@@ -91,7 +91,7 @@ export async function runReport(_: LessonValues, run: CommandContext): Promise<R
   const { rows } = toLessonRows(lessons, run);
   return {
     type: "rows",
-    look: "table",
+    layout: "table",
     columns: ["id", "scope", "corrections", "failures", "sessions", "last_at", "rule"],
     named: ["approved_at", "evidence"],
     rows: found.map(({ corrections, failures }, at) => {

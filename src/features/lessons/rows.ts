@@ -40,7 +40,7 @@ export function toLessonRows(lessons: readonly Lesson[], { context, now }: Comma
   }));
   const columns = ["id", "state", "scope", "flags", "hits", "tool", "trigger", "rule"];
   const named = ["origin", "created_at", "approved_at", "last_hit_at", "wakes_at", "evidence"];
-  return { type: "rows", look: "table", columns, named, rows, uncut: true };
+  return { type: "rows", layout: "table", columns, named, rows, uncut: true };
 }
 
 export function describeCandidates(added: number, total: number): string {

@@ -26,7 +26,7 @@ export async function answerLessons(call: ToolInvocation, limit: ListLimit): Pro
   const most = selectLessonsToServe(wanted, place, { topic: asText(topic), limit: call.getLimit(limit) }).length;
   const columns = ["id", "rule", "scope", "tool", "trigger", "always_on"];
   const head = { scope: { dir: call.run.mask(place.repository ?? place.folder), all: false } };
-  const table = { type: "rows", look: "table", columns, rows, total: rows.length } as const;
+  const table = { type: "rows", layout: "table", columns, rows, total: rows.length } as const;
   const draft = await call.draftList("lessons", table, head, limit, most);
   return mapDraft(draft, (answer) => ({ ...answer, notice: "Rules that the user approved." }));
 }

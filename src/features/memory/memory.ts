@@ -21,7 +21,7 @@ async function runMemory(given: MemoryValues, run: CommandContext): Promise<Resu
   const files = sortByValue(await selectMemoryFiles(values, run), MEMORY_GETTERS[sortField], values);
   const rows = generateFieldRows(files, columns, MEMORY_GETTERS);
   const advice = values.all || values.dir !== undefined ? "" : " -a looks in every known project.";
-  return { type: "rows", look: "table", columns, rows, whenEmpty: () => `No memory files found.${advice}` };
+  return { type: "rows", layout: "table", columns, rows, whenEmpty: () => `No memory files found.${advice}` };
 }
 
 export const memory = declare(

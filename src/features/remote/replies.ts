@@ -71,9 +71,10 @@ export async function receiveResult(
   const head = await receiveNext();
   const readBlock = ({ block }: Json) => typeof block === "string" && Buffer.from(block, "base64");
   if (head.type === "bytes") return { type: "bytes", blocks: receiveItems(readBlock) };
-  const look = layouts.find((each) => each === head.look);
+  const layout = layouts.find((each) => each === head.layout);
   const [columns, named] = [asTexts(head.columns), asTexts(head.named)];
-  if (!look || ![...columns, ...named].every((name) => /^[a-z][a-z_]*$/.test(name))) throw link.createMalformedError();
+  if (!layout || ![...columns, ...named].every((name) => /^[a-z][a-z_]*$/.test(name)))
+    throw link.createMalformedError();
   const rows = receiveItems(({ row }) => isRecord(row) && reviveRow(row, link.remote, host));
-  return { type: "rows", look, columns, named, rows, endless: head.endless === true };
+  return { type: "rows", layout, columns, named, rows, endless: head.endless === true };
 }

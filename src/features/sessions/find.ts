@@ -69,8 +69,8 @@ const CHUNKS_TO_COUNT = 10;
 
 type Search = Readonly<{ compiled: CompiledQuery; context: SearchContext; order: RankingOptions }>;
 
-function describePassage(findings: HitCache, { tree, meaning }: RankedMatch, length: number): Row {
-  const { passage, highlights } = runToCompletion(findings.findBest(tree, meaning?.passage));
+function describePassage(hitCache: HitCache, { tree, meaning }: RankedMatch, length: number): Row {
+  const { passage, highlights } = runToCompletion(hitCache.findBest(tree, meaning?.passage));
   if (!passage?.text) return { snippet: null, kind: null, position: null, hit_path: null };
   const { entry } = passage.stored;
   const snippet = createSnippet(passage.text, passage.range, length).text;
@@ -107,9 +107,10 @@ async function addSemanticHits(search: Search, note: CommandContext["note"]): Pr
   const { compiled, context, order } = search;
   if (!context.history.context.settings.semantic || compiled.isExact) return search;
   const { findSemanticHits, computeSemanticScores } = await import("../../search/semantic.ts");
-  const nearness = await computeSemanticScores(compiled.text, context.history);
-  if (nearness.note) note(`${nearness.note}.${nearness.unfinished ? " ah sync computes the rest." : ""}`);
-  const meanings = runToCompletion(findSemanticHits(compiled, nearness.near, context));
+  const semanticScores = await computeSemanticScores(compiled.text, context.history);
+  if (semanticScores.note)
+    note(`${semanticScores.note}.${semanticScores.unfinished ? " ah sync computes the rest." : ""}`);
+  const meanings = runToCompletion(findSemanticHits(compiled, semanticScores.near, context));
   return { ...search, order: { ...order, meanings } };
 }
 
@@ -171,10 +172,10 @@ async function runFind(values: FindValues, run: CommandContext): Promise<Result>
   if (lost.length > 0 && !run.dataOnly)
     run.note(`Prompts only, since the transcript is gone: ${sanitizeLine(lost.join(", "))}.`);
   const getters = await createFieldGetters(history, values, columns, run.note);
-  const findings = new HitCache(search.compiled, () => search.context.trees);
+  const hitCache = new HitCache(search.compiled, () => search.context.trees);
   const rows = shown.map((match) => {
     const { tree, missing, meaning } = match;
-    const passage = describePassage(findings, match, values.snippet_length ?? 240);
+    const passage = describePassage(hitCache, match, values.snippet_length ?? 240);
     const selected = { session: tree.session, matched: typeof passage.snippet === "string" ? passage.snippet : null };
     const fields = [...columns, "path"].filter(isSessionField).map((name) => [name, getters[name](selected)]);
     const forMerging = { rank: ranking.getRank(match), total, counted: isCounted, understood };
@@ -182,7 +183,7 @@ async function runFind(values: FindValues, run: CommandContext): Promise<Result>
       ...Object.fromEntries(fields),
       ...passage,
       missing,
-      exact: missing.length === 0 && (match.isNamed || runToCompletion(findings.isExact(tree))),
+      exact: missing.length === 0 && (match.isNamed || runToCompletion(hitCache.isExact(tree))),
       match: meaning ? "meaning" : "words",
       prompts_only: tree.session.promptsOnly === true,
       ...forMerging,
@@ -190,9 +191,9 @@ async function runFind(values: FindValues, run: CommandContext): Promise<Result>
   });
   const extra = ["path", "hit_path", "missing", "exact", "prompts_only"];
   const named = values.fields ? [] : extra.filter((name) => !columns.some((column) => column === name));
-  const look = values.fields || values.extra_fields ? "table" : "ranked";
+  const layout = values.fields || values.extra_fields ? "table" : "ranked";
   const whenEmpty = async () => explainNoMatch(search, values) + (await mentionUnknownFormats(history));
-  return { type: "rows", look, columns, named, rows, total, whenEmpty };
+  return { type: "rows", layout, columns, named, rows, total, whenEmpty };
 }
 
 function mergeResults(lists: readonly (readonly Row[])[], values: AnyValues, note: CommandContext["note"]): Row[] {

@@ -29,7 +29,14 @@ async function runLog(values: Values<typeof OPTIONS>, run: CommandContext): Prom
   const needed = [...columns, ...(values.fields ? [] : FOR_LAYOUT), ...(partial ? FOR_MERGING : []), sortField];
   const rows = generateFieldRows(selected, [...new Set(needed)], getters);
   const whenEmpty = () => explainEmptySelection(values, history, now);
-  return { type: "rows", look: values.fields ? "table" : "sessions", columns, rows, total: selected.length, whenEmpty };
+  return {
+    type: "rows",
+    layout: values.fields ? "table" : "sessions",
+    columns,
+    rows,
+    total: selected.length,
+    whenEmpty,
+  };
 }
 
 const TOOL_LIMIT: ListLimit = ["max_results", 50];

@@ -105,7 +105,7 @@ async function runSearch(values: SearchValues, run: CommandContext): Promise<Res
     if (others.some((session) => occurrences.findFirst(session)))
       run.note(`No matches here, but some in other folders: ${describeWiderScope(values)}.`);
   }
-  return { type: "rows", look: "hits", columns: COLUMNS, named: JSON_ONLY, rows: generateRows() };
+  return { type: "rows", layout: "hits", columns: COLUMNS, named: JSON_ONLY, rows: generateRows() };
 }
 
 function mergeMatches(lists: readonly (readonly Row[])[], values: AnyValues, note: CommandContext["note"]): Row[] {

@@ -73,7 +73,7 @@ async function runShow(values: ShowValues, run: CommandContext): Promise<Result>
   if (columns) {
     const getters = await createFieldGetters(history, values, columns, run.note);
     const rows = generateFieldRows([{ session, matched }], [...columns, "path"], getters);
-    return { type: "rows", look: "values", columns, rows };
+    return { type: "rows", layout: "values", columns, rows };
   }
   if (values.at !== undefined)
     return readRecordsAround(history, session, values.at, { ...parts, context: values.context ?? 2 });
@@ -83,7 +83,7 @@ async function runShow(values: ShowValues, run: CommandContext): Promise<Result>
   }
   return {
     type: "rows",
-    look: "messages",
+    layout: "messages",
     columns: ["role", "text"],
     named: ["tool", "failed", "cause", "rewound"],
     rows: values.follow

@@ -36,7 +36,7 @@ export async function runStats(values: Values<typeof STATS_OPTIONS>, run: Comman
   if (usage.records.length === 0) run.note(`No usage found.${advice}`);
   return {
     type: "rows",
-    look: "usage",
+    layout: "usage",
     columns: by === "session" ? [by, "agent", "project", "title", ...AMOUNTS] : [by, "sessions", ...AMOUNTS],
     named: [...Object.keys(caveats), ...(by === "session" ? ["subagents", "id", "path"] : [])],
     rows: buildUsageRows(usage, by),

@@ -178,7 +178,7 @@ describe.skipIf(!hasSshd)("other machines", { timeout: 120_000 }, () => {
     expect((await log()).stderr).toMatch(/^Remote 'dev': .*older.*Install the same version/);
     answering(dev, [{ type: "hello", protocol: PROTOCOL + 1, version: "9.0" }]);
     expect((await log()).stderr).toMatch(/^Remote 'dev': it has ah 9.0.*Install the same version/);
-    const head = { type: "rows", look: "table", columns: ["title"] };
+    const head = { type: "rows", layout: "table", columns: ["title"] };
     answering(dev, [HELLO, head, { type: "row", row: 5 }]);
     expect((await log()).stderr).toContain("Remote 'dev': its answer makes no sense");
     const row = { title: "\x1b]0;x\x07", path: "/a;b", resume_cmd: "touch owned", modified_at: "never" };

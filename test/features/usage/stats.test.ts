@@ -231,7 +231,7 @@ test("Crush's cost, which takes in a session's subagents, is counted for the par
 test("on a terminal the groups have bars and a total, and fit", async () => {
   const rows = buildUsageRows(await usageOf(withSubagent()), "subagent");
   const table = layout(
-    { type: "rows", look: "usage", columns: ["subagent"], rows },
+    { type: "rows", layout: "usage", columns: ["subagent"], rows },
     { columns: 60, palette: "plain", verbose: false, highlight: null },
   );
   for (const row of rows) table.row(row);

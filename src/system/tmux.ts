@@ -20,9 +20,9 @@ const IN_FOLDER = 'cd -- "$1" && shift && exec /usr/bin/env "$@"';
 
 /**
  * A new window inherits the tmux server's environment, so `launch.env` must include every variable that matters. tmux
- * runs a command of several words directly, without a shell.
+ * runs a command of several words directly, without a shell. Without `focus`, the user stays in the current window.
  */
-export async function openInTmuxWindow(launch: Launch, name: string, host: Host): Promise<void> {
+export async function openInTmuxWindow(launch: Launch, name: string, host: Host, { focus = true } = {}): Promise<void> {
   const file = findProgram(launch.program, host);
   if (file === undefined) throw new UserError(`${sanitizeLine(launch.program)} is not installed, or not on PATH.`);
   const variables = Object.entries({ PATH: host.env.PATH ?? null, ...launch.env });
@@ -35,7 +35,7 @@ export async function openInTmuxWindow(launch: Launch, name: string, host: Host)
   ];
   // Versions differ in how often they expand a window's name, so no escape for `#` is safe in all of them.
   const title = shorten(sanitizeLine(name).replaceAll("#", "\u266f"), 30);
-  await runTmux(["new-window", "-n", title, "--", ...command], host);
+  await runTmux(["new-window", ...(focus ? [] : ["-d"]), "-n", title, "--", ...command], host);
 }
 
 /** A pane's id is unique in its server, and stays right when its session is renamed or its window moved. */

@@ -31,6 +31,14 @@ test.runIf(TMUX)("a new window gets the arguments, folder and profile as they we
   expect((await tmux("list-windows", "-F", "#W")).stdout.split("\n")[1]).toBe("-Fix ♯S now;");
 });
 
+test.runIf(TMUX).each([true, false])("a new window takes the focus: %s", async (focus) => {
+  const home = makeHome();
+  spyProgram(home, "agent");
+  const { tmux, host } = await startServer(home);
+  await openInTmuxWindow({ program: "agent", args: [], cwd: null, env: {} }, "new", host, { focus });
+  expect((await tmux("list-windows", "-F", "#{window_active}")).stdout).toBe(focus ? "0\n1" : "1\n0");
+});
+
 test("no window opens for a program that is not installed", async () => {
   const home = makeHome();
   const call = spyProgram(home, "tmux");

@@ -11,6 +11,14 @@ import { BOLD, DIM, joinWithDots, toSafeSpan, WARNING } from "../widgets/theme.t
 
 const FILES_SHOWN = 12;
 
+/** The parts of the heading, the most important first. Where there is no room for all, the last are left out. */
+const PRIORITY = ["title", "urgent", "where", "remarks", "thread", "published", "when", "edited", "asked"] as const;
+type PartName = (typeof PRIORITY)[number];
+type HeadingPart = readonly [name: PartName, ...lines: Line[]];
+
+/** The stacked preview has the title and the remarks on its rule, and the list above it shows where and when. */
+const STACKED_PARTS: readonly PartName[] = ["urgent", "thread", "published"];
+
 /** All that is unusual about a session, with its marks spelled out. */
 export function renderRemarks(row: ListRow): Line {
   const { archived, automated, deleted, forkedFrom, hidden, skippedLines } = row.session;
@@ -26,8 +34,8 @@ export function renderRemarks(row: ListRow): Line {
   ]);
 }
 
-/** The lines above the steps in the side-by-side preview. */
-export function renderPreviewHeading(state: BrowserState): Line[] {
+/** In the order in which they are drawn. Empty lines are left out. */
+function listParts(state: BrowserState, width: number): HeadingPart[] {
   const { shown } = state.transcript;
   if (!shown) return [];
   const { session } = shown.row;
@@ -45,16 +53,28 @@ export function renderPreviewHeading(state: BrowserState): Line[] {
     toSpan(pluralize(session.promptCount, "prompt"), DIM),
     toSafeSpan(session.model ?? "", DIM),
   ]);
-  if (state.size.rows < 18) return [title, where];
   const files = editedFiles.slice(0, FILES_SHOWN).map((file) => shortenPath(file, home, session.cwd));
   const count = editedFiles.length > 2 ? `${pluralize(editedFiles.length, "file")}: ` : "";
   const asked = session.named && !shown.page.parent ? prompts[0]?.text : undefined;
   return [
-    title,
-    where,
-    when,
-    ...wrap(renderRemarks(shown.row), (getLayout(state).preview?.width ?? state.size.columns) - 1),
-    files.length > 0 ? [toSpan(`edited  ${count}`, DIM), toSafeSpan(files.join(", "))] : [],
-    asked ? [toSpan("asked   ", DIM), toSafeSpan(asked)] : [],
-  ].filter((line) => line.length > 0);
+    ["title", title],
+    ["where", where],
+    ["when", when],
+    ["remarks", ...wrap(renderRemarks(shown.row), width)],
+    ["edited", files.length > 0 ? [toSpan(`edited  ${count}`, DIM), toSafeSpan(files.join(", "))] : []],
+    ["asked", asked ? [toSpan("asked   ", DIM), toSafeSpan(asked)] : []],
+  ];
+}
+
+/** The lines above the steps in the preview. They take a third of its height at most. */
+export function renderPreviewHeading(state: BrowserState): Line[] {
+  const { shape, preview } = getLayout(state);
+  if (!preview) return [];
+  const stacked = shape === "stacked";
+  const budget = stacked ? Math.floor((preview.height - 1) / 4) : Math.floor(preview.height / 3);
+  const all = listParts(state, preview.width - 1)
+    .filter(([name]) => !stacked || STACKED_PARTS.includes(name))
+    .flatMap(([name, ...lines]) => lines.flatMap((line) => (line.length > 0 ? { name, line } : [])));
+  const kept = all.toSorted((a, b) => PRIORITY.indexOf(a.name) - PRIORITY.indexOf(b.name)).slice(0, budget);
+  return all.filter((each) => kept.includes(each)).map(({ line }) => line);
 }

@@ -42,7 +42,7 @@ function formatBottomLabel({ page, positions, scrollable, cursor }: TranscriptVi
   return later > 0 ? pluralize(later, "later step") : "more below";
 }
 
-/** All the heading that the stacked preview has. The branch is named only if it fits. */
+/** The first line of the stacked preview. The branch is named only if it fits. */
 function renderTitleRule(row: ListRow, position: Line, width: number): Line {
   const notes = renderRemarks(row);
   const both = [...notes, ...(notes.length > 0 && position.length > 0 ? [toSpan(" · ", DIM)] : []), ...position];
@@ -57,10 +57,10 @@ function draw(state: BrowserState, { width, height }: Area): Line[] {
   const row = state.transcript.shown?.row;
   const view = getTranscriptView(state);
   const steps = renderStepPane(state, view, width);
-  if (getLayout(state).shape === "stacked")
-    return [row ? renderTitleRule(row, renderTopLabel(state, view), width) : renderRule(width), ...steps];
-  if (!row) return steps;
   const heading = indent(renderPreviewHeading(state));
+  if (getLayout(state).shape === "stacked")
+    return [row ? renderTitleRule(row, renderTopLabel(state, view), width) : renderRule(width), ...heading, ...steps];
+  if (!row) return steps;
   return [
     ...heading,
     renderRule(width, renderTopLabel(state, view)),

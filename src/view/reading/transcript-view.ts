@@ -20,7 +20,7 @@ export function getStepKey(sessionKey: string, number: number): string {
 function measureStepArea(state: BrowserState): { width: number; height: number } {
   const { shape, body, preview } = getLayout(state);
   if (!preview) return { width: body.width - 2, height: body.height };
-  const taken = shape === "side" ? renderPreviewHeading(state).length + 2 : 1;
+  const taken = renderPreviewHeading(state).length + (shape === "side" ? 2 : 1);
   return { width: preview.width - 2, height: preview.height - taken };
 }
 

@@ -6,7 +6,7 @@ import type { BrowserOptions } from "./app.ts";
 import { type Engine, startEngine } from "./engine.ts";
 
 async function createEngine(context: Context, query: string, remotes: readonly Remote[]): Promise<Engine> {
-  const first = createInitialRequest(query);
+  const first = createInitialRequest(query, context.settings.browser);
   const local = startEngine(context, first);
   if (remotes.length === 0) return local;
   const { RemoteEngine } = await import("./engine/remote-engine.ts");
@@ -46,7 +46,7 @@ export async function browseDemo({ host }: Pick<Context, "host">, query: string)
 
 /** Runs the browser on the sessions with these paths. Returns the path of the one picked, or null. */
 export async function pickSession(context: Context, paths: ReadonlySet<string>, query: string, picking: PickOptions) {
-  const engine = startEngine(context, createPickingRequest(query), paths);
+  const engine = startEngine(context, createPickingRequest(query, context.settings.browser), paths);
   const ending = await openBrowser({ context, engine, query, demo: false, picking });
   return ending.type === "picked" ? ending.path : null;
 }

@@ -1,6 +1,7 @@
 import { isAbsolute } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import { UserError } from "../model/user-error.ts";
+import { readBrowserSettings } from "./browser-settings.ts";
 import { expandPath, expandRecordedPath, type Host } from "./host.ts";
 import type { AgentSettings, Price, Remote, SemanticSettings, Settings, VaultSettings } from "./settings.ts";
 import { SettingsTable } from "./table.ts";
@@ -116,6 +117,8 @@ export function parseSettings(text: string, path: string, host: Host): Settings 
     remotes: file.readTable("remotes").readTables().map(parseRemote),
     prices: file.readTable("prices").readTables().map(parsePrice),
     semantic: parseSemantic(file.readTable("semantic")),
+    browser: readBrowserSettings(file.readTable("browser")),
+    keys: {},
     warnings: file.listWarnings(),
   };
 }

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import type { Groups } from "../model/lesson.ts";
+import { type BrowserSettings, DEFAULT_BROWSER_SETTINGS } from "./browser-settings.ts";
+import type { Keymap } from "./default-keys.ts";
 import type { Host } from "./host.ts";
 
 export type AgentSettings = Readonly<{
@@ -42,6 +44,8 @@ export type Settings = Readonly<{
   remotes: readonly Remote[];
   prices: readonly Price[];
   semantic: SemanticSettings | null;
+  browser: BrowserSettings;
+  keys: Keymap;
   /** Warnings about unknown keys in the file. */
   warnings: readonly string[];
 }>;
@@ -54,6 +58,8 @@ export const NO_SETTINGS: Settings = {
   remotes: [],
   prices: [],
   semantic: null,
+  browser: DEFAULT_BROWSER_SETTINGS,
+  keys: {},
   warnings: [],
 };
 

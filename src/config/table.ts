@@ -65,6 +65,23 @@ export class SettingsTable {
     return this.#take(key, isValid, 'a list of strings, as in ["a", "b"]') ?? [];
   }
 
+  #findChoice<T extends string>(key: string, text: string, choices: readonly T[]): T {
+    const choice = choices.find((each) => each === text.trim().toLowerCase());
+    if (choice !== undefined) return choice;
+    const known = choices.map((each) => `"${each}"`).join(", ");
+    throw new UserError(`${this.locate(key)} has '${text}', but takes ${known}.${suggestName(text, choices)}`);
+  }
+
+  /** The first choice is the default. */
+  readChoice<const T extends string>(key: string, choices: readonly [T, ...T[]]): T {
+    return this.#findChoice(key, this.readText(key) ?? choices[0], choices);
+  }
+
+  readChoices<const T extends string>(key: string, choices: readonly T[]): T[] | null {
+    if (this.#readValue(key) === undefined) return null;
+    return [...new Set(this.readTexts(key).map((text) => this.#findChoice(key, text, choices)))];
+  }
+
   readTable(key: string): SettingsTable {
     const table = new SettingsTable(this.#readValue(key) ?? {}, [...this.#names, key], this.#file);
     this.#inner.push(table);

@@ -13,6 +13,8 @@ export type Style = Readonly<{
   underline?: boolean;
   inverse?: boolean;
   strike?: boolean;
+  /** Its name in the theme. */
+  role?: string;
 }>;
 
 /** The text is sanitized and has no tabs or line feeds. */
@@ -20,7 +22,7 @@ export type Span = Readonly<{ text: string; style?: Style }>;
 export type Line = readonly Span[];
 
 /** The style of matched text everywhere. It is also visible without colour. */
-export const MATCH: Style = { color: "yellow", bold: true, underline: true, dim: false };
+export const MATCH: Style = { color: "yellow", bold: true, underline: true, dim: false, role: "match" };
 
 export function toSpan(text: string, style?: Style): Span {
   return style ? { text, style } : { text };

@@ -1,5 +1,6 @@
 /** The bottom line: the keys that matter now, as many as fit. */
 
+import type { ActionName } from "../config/default-keys.ts";
 import { type Line, measureLine, toSpan } from "../model/line.ts";
 import { explainLaunchRefusal } from "./launching.ts";
 import { getCompletion } from "./list/completion.ts";
@@ -7,29 +8,42 @@ import { getEmptyReason } from "./list/empty-lines.ts";
 import { isInSubagent } from "./reading/reader.ts";
 import { type BrowserState, type DialogState, getCurrentRow, getLayout } from "./state.ts";
 import { getTabView } from "./tabs/pane.ts";
+import { findKeyLabel } from "./widgets/bindings.ts";
 import { DIM, HEADING, SPACE } from "./widgets/theme.ts";
 
 /** Those of the highest rank are dropped first. */
-export type Hint = readonly [key: string, meaning: string, rank: number];
+export type Hint = readonly [action: ActionName | readonly ActionName[], meaning: string, rank: number];
 
-const BACK: Hint = ["Esc", "back", 0];
-const QUIT: Hint = ["Esc", "quit", 3];
-const ACTIONS: Hint = ["^X", "actions", 2];
+const CLOSE: Hint = ["dialog.close", "back", 0];
+const BACK: Hint = ["reader.back", "back", 0];
+const QUIT: Hint = ["list.quit", "quit", 3];
+const ACTIONS: Hint = ["list.actions", "actions", 2];
+const MATCHES: Hint = [["reader.next_match", "reader.previous_match"], "match", 2];
+const PROMPTS: readonly ActionName[] = ["reader.next_prompt", "reader.previous_prompt"];
+const TABS: readonly ActionName[] = [
+  "reader.transcript",
+  "reader.changes",
+  "reader.commands",
+  "reader.plan",
+  "reader.summary",
+];
+const MOVES: readonly ActionName[] = ["dialog.up", "dialog.down"];
 
 const includeIf = (condition: unknown, hint: Hint): Hint[] => (condition ? [hint] : []);
 
 function listEnterHints(state: BrowserState, rank: number): Hint[] {
   const row = getCurrentRow(state);
   if (!row) return [];
-  if (state.picking) return [["Enter", state.picking.verb, rank]];
-  return includeIf(explainLaunchRefusal(state, row, "resume") === null, ["Enter", "resume", rank]);
+  const accept = state.reader ? "reader.accept" : "list.accept";
+  if (state.picking) return [[accept, state.picking.verb, rank]];
+  return includeIf(explainLaunchRefusal(state, row, "resume") === null, [accept, "resume", rank]);
 }
 
 function listDialogHints(dialog: DialogState): Hint[] {
-  if (dialog.type === "text-page") return [["↑↓", "scroll", 1], ["Space", "page", 2], BACK];
+  if (dialog.type === "text-page") return [[MOVES, "scroll", 1], ["reader.page_down", "page", 2], CLOSE];
   if (dialog.type === "prompt")
-    return [["Enter", "accept", 0], ...includeIf(dialog.folders, ["Tab", "complete", 1]), BACK];
-  return [["Enter", "choose", 0], ["↑↓", "move", 1], BACK];
+    return [["dialog.accept", "accept", 0], ...includeIf(dialog.folders, ["dialog.complete", "complete", 1]), CLOSE];
+  return [["dialog.accept", "choose", 0], [MOVES, "move", 1], CLOSE];
 }
 
 const SECTIONS = { changes: "file", commands: "prompt", plan: "section", summary: "section" };
@@ -37,15 +51,15 @@ const SECTIONS = { changes: "file", commands: "prompt", plan: "section", summary
 function listTabHints(state: BrowserState): Hint[] {
   const view = getTabView(state);
   return [
-    ...includeIf(view?.part.origin, ["o", view?.part.leadsTo ? "its diffs" : "in transcript", 1]),
-    ...includeIf(view, ["]/[", view ? SECTIONS[view.tab] : "", 3]),
-    ...includeIf(view?.tab === "commands", ["e", "failure", 4]),
-    ...includeIf(view, state.tabs.find ? ["n/N", "match", 2] : ["/", "find", 5]),
-    ...includeIf(view, ["y", "copy", 7]),
-    ["1-5", "tab", getLayout(state).ruled ? 8 : 1],
-    ["J/K", "session", 6],
+    ...includeIf(view?.part.origin, ["reader.open", view?.part.leadsTo ? "its diffs" : "in transcript", 1]),
+    ...includeIf(view, [PROMPTS, view ? SECTIONS[view.tab] : "", 3]),
+    ...includeIf(view?.tab === "commands", ["reader.next_failure", "failure", 4]),
+    ...includeIf(view, state.tabs.find ? MATCHES : ["reader.find", "find", 5]),
+    ...includeIf(view, ["reader.copy", "copy", 7]),
+    [TABS, "tab", getLayout(state).ruled ? 8 : 1],
+    [["reader.next_session", "reader.previous_session"], "session", 6],
     ...listEnterHints(state, 2),
-    ["?", "help", 2],
+    ["reader.help", "help", 2],
     BACK,
   ];
 }
@@ -53,18 +67,18 @@ function listTabHints(state: BrowserState): Hint[] {
 function listReaderHints(state: BrowserState): Hint[] {
   if (state.reader?.tab) return listTabHints(state);
   return [
-    ...includeIf(state.transcript.matches?.places.length, ["n/N", "match", 2]),
-    ["]/[", "prompt", 3],
-    ["e", "failure", 5],
-    ["c", "change", 7],
-    ["o", "open", 3],
-    ...includeIf(isInSubagent(state), ["Bksp", "parent", 2]),
-    ["t", "tools", 8],
-    ["/", "find", 2],
+    ...includeIf(state.transcript.matches?.places.length, MATCHES),
+    [PROMPTS, "prompt", 3],
+    ["reader.next_failure", "failure", 5],
+    ["reader.next_change", "change", 7],
+    ["reader.open", "open", 3],
+    ...includeIf(isInSubagent(state), ["reader.parent", "parent", 2]),
+    ["reader.tool_calls", "tools", 8],
+    ["reader.find", "find", 2],
     ...listEnterHints(state, 1),
-    ["^X", "actions", 6],
-    ["?", "help", 1],
-    state.reader?.cameFrom && !state.reader.depth ? ["Esc", state.reader.cameFrom, 0] : BACK,
+    ["reader.actions", "actions", 6],
+    ["reader.help", "help", 1],
+    state.reader?.cameFrom && !state.reader.depth ? ["reader.back", state.reader.cameFrom, 0] : BACK,
   ];
 }
 
@@ -72,28 +86,44 @@ function listSessionListHints(state: BrowserState): Hint[] {
   const { listing, status, request, editor } = state;
   const completing = getCompletion(state) !== null;
   const row = getCurrentRow(state);
-  if (getEmptyReason(state) === "no-sessions") return [["Enter", "look around a demo history", 0], QUIT];
+  if (getEmptyReason(state) === "no-sessions") return [["list.accept", "look around a demo history", 0], QUIT];
   return [
     ...listEnterHints(state, 0),
-    ...includeIf(!row && listing?.suggestions.length, ["Enter", "apply", 0]),
-    ...includeIf(row || completing, ["Tab", completing ? "complete" : "read", 1]),
-    ...includeIf(!row && editor.text, ["^U", "clear", 1]),
-    ...includeIf(row?.hit && getLayout(state).preview, ["^O", "next match", 4]),
-    ...includeIf(row && status?.project, ["⇧Tab", request.scope === "project" ? "everywhere" : "project first", 5]),
+    ...includeIf(!row && listing?.suggestions.length, ["list.accept", "apply", 0]),
+    ...includeIf(row || completing, ["list.read", completing ? "complete" : "read", 1]),
+    ...includeIf(!row && editor.text, ["search.cut_to_start", "clear", 1]),
+    ...includeIf(row?.hit && getLayout(state).preview, ["list.next_match", "next match", 4]),
+    ...includeIf(row && status?.project, [
+      "list.scope",
+      request.scope === "project" ? "everywhere" : "project first",
+      5,
+    ]),
     ACTIONS,
-    ["F1", "help", 6],
+    ["list.help", "help", 6],
     QUIT,
   ];
 }
 
-function renderHints(hints: readonly Hint[], gap: string): Line {
+/** `n/N`, `↑↓`, `⇧↑↓` or `1-5`. */
+function joinLabels(labels: readonly string[]): string {
+  const joined = labels.join("/").replace(/^(⇧?)↑\/\1↓$/, "$1↑↓");
+  return joined === "1/2/3/4/5" ? "1-5" : joined;
+}
+
+type LabelledHint = readonly [key: string, meaning: string, rank: number];
+
+function renderHints(hints: readonly LabelledHint[], gap: string): Line {
   const parts = hints.flatMap(([key, meaning]) => [toSpan(gap), toSpan(key, HEADING), toSpan(` ${meaning}`, DIM)]);
   return [SPACE, ...parts.slice(1)];
 }
 
-export function fitHints(all: readonly Hint[], columns: number): Line {
+export function fitHints(all: readonly Hint[], state: Pick<BrowserState, "keys" | "size">): Line {
+  const { columns } = state.size;
   const gap = columns >= 100 ? "   " : "  ";
-  let hints = all;
+  let hints = all.flatMap(([names, meaning, rank]): LabelledHint[] => {
+    const label = joinLabels([names].flat().flatMap((name) => findKeyLabel(state, name) ?? []));
+    return label ? [[label, meaning, rank]] : [];
+  });
   while (hints.length > 1 && measureLine(renderHints(hints, gap)) >= columns) {
     const least = hints.reduce((worst, hint) => (hint[2] >= worst[2] ? hint : worst));
     hints = hints.filter((hint) => hint !== least);
@@ -102,6 +132,6 @@ export function fitHints(all: readonly Hint[], columns: number): Line {
 }
 
 export function renderHintLine(state: BrowserState): Line {
-  if (state.dialog) return fitHints(listDialogHints(state.dialog), state.size.columns);
-  return fitHints(state.reader ? listReaderHints(state) : listSessionListHints(state), state.size.columns);
+  if (state.dialog) return fitHints(listDialogHints(state.dialog), state);
+  return fitHints(state.reader ? listReaderHints(state) : listSessionListHints(state), state);
 }

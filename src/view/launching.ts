@@ -1,4 +1,5 @@
 /** Turns a key press into a request to start an agent. */
+
 import { buildLaunch, type LaunchRequest } from "../history/launch.ts";
 import { type Line, measureLine, toSpan, truncate } from "../model/line.ts";
 import { shortenPath } from "../model/paths.ts";
@@ -7,7 +8,8 @@ import { formatShellCommand, type Launch } from "../system/launch.ts";
 import type { LaunchAttempt } from "./effects.ts";
 import type { ListRow } from "./protocol.ts";
 import { type BrowserState, copyText, emit, showMessage, startTask } from "./state.ts";
-import { DIM, toSafeSpan, WARNING } from "./widgets/theme.ts";
+import { getKeyLabel } from "./widgets/bindings.ts";
+import { DIM, THEME, toSafeSpan, WARNING } from "./widgets/theme.ts";
 
 export const NOT_WHILE_PICKING = "Not while picking a session. Run ah without a command for this.";
 
@@ -60,25 +62,28 @@ function formatCommand({ program, args, env }: Launch, home: string): string {
   return [...variables, ...words].join(" ");
 }
 
+/** The key that resumes a session, or submits a dialog. */
+export function getAcceptLabel(state: BrowserState): string {
+  return getKeyLabel(state, state.dialog ? "dialog.accept" : state.reader ? "reader.accept" : "list.accept");
+}
+
 /** Shows what Enter will run, and where. If the line is too long, the id is shortened first. */
 export function renderLaunchLine(state: BrowserState, { row, request }: LaunchAttempt, width: number): Line {
   const { session, currentBranch, folderGone } = row;
   const launch = buildLaunch(state.context, session, request);
   if ("refused" in launch) return [toSafeSpan(launch.refused, WARNING)];
+  const enter = getAcceptLabel(state);
   if (isLocalBackupOnly(session) && !request.extraArgs)
-    return truncate([toSpan("Enter offers to restore ah's copy and resume it", DIM)], width);
+    return truncate([toSpan(`${enter} offers to restore ah's copy and resume it`, DIM)], width);
   const { home } = state.context.host;
   const switched = session.branch && currentBranch && session.branch !== currentBranch;
   const note = folderGone ? " (gone)" : switched ? ` (now on ${currentBranch})` : "";
   const path = session.remote ? row.folder : launch.cwd === null ? null : shortenPath(launch.cwd, home);
-  const folder = path === null ? [] : [toSpan(" in ", DIM), toSafeSpan(path, { color: "blue" })];
+  const folder = path === null ? [] : [toSpan(" in ", DIM), toSafeSpan(path, THEME.project)];
   const end = [...folder, toSpan(note && " "), toSafeSpan(note, WARNING)];
   if (session.remote)
-    return truncate(
-      [toSpan("Enter resumes it on ", DIM), toSafeSpan(session.remote, { color: "magenta" }), ...end],
-      width,
-    );
-  const lead = state.size.columns >= 72 ? [toSpan(state.demo ? "Enter prints " : "Enter runs ", DIM)] : [];
+    return truncate([toSpan(`${enter} resumes it on `, DIM), toSafeSpan(session.remote, THEME.remote), ...end], width);
+  const lead = state.size.columns >= 72 ? [toSpan(`${enter} ${state.demo ? "prints" : "runs"} `, DIM)] : [];
   const renderLine = (command: string) => [...lead, toSafeSpan(command), ...end];
   const command = formatCommand(launch, home);
   if (measureLine(renderLine(command)) <= width || session.id.length < 12) return truncate(renderLine(command), width);

@@ -1,5 +1,6 @@
 /** What the browser and the engine send each other. It is plain data, because it crosses between threads. */
 
+import { DEFAULT_BROWSER_SETTINGS } from "../config/browser-settings.ts";
 import type { Needle } from "../model/needles.ts";
 import type { Range } from "../model/normalize.ts";
 import type { HistoryLocation, LiveSession, ReadProblem, Session, StateName } from "../model/session.ts";
@@ -25,12 +26,12 @@ export type ListRequest = Readonly<{
 
 export const ROWS_PER_BATCH = 100;
 
-export function createInitialRequest(query: string): ListRequest {
+export function createInitialRequest(query: string, settings = DEFAULT_BROWSER_SETTINGS): ListRequest {
   return {
     query,
-    scope: "project",
-    sort: "best",
-    exact: false,
+    scope: settings.scope,
+    sort: settings.sort,
+    exact: settings.exact,
     showAll: false,
     revision: 0,
     reach: null,
@@ -39,8 +40,8 @@ export function createInitialRequest(query: string): ListRequest {
 }
 
 /** A command has already chosen the sessions, so none is folded or put first. */
-export function createPickingRequest(query: string): ListRequest {
-  return { ...createInitialRequest(query), scope: "everywhere", showAll: true };
+export function createPickingRequest(query: string, settings = DEFAULT_BROWSER_SETTINGS): ListRequest {
+  return { ...createInitialRequest(query, settings), scope: "everywhere", showAll: true };
 }
 
 /** The best place where a session matches, in one line. */

@@ -1,4 +1,5 @@
 /** Pinning, naming, hiding, restoring and forgetting a session. */
+
 import { getAgent } from "../agents/roots.ts";
 import { pluralize } from "../model/amounts.ts";
 import { toSpan } from "../model/line.ts";
@@ -10,6 +11,7 @@ import { updateListRequest } from "./list/listing.ts";
 import type { ListRow } from "./protocol.ts";
 import { closeReader } from "./reading/reader.ts";
 import { type BrowserState, type Choice, openMenu, openPrompt, showMessage, startTask } from "./state.ts";
+import { getKeyLabel } from "./widgets/bindings.ts";
 import { toSingleLine } from "./widgets/editor.ts";
 import { DIM } from "./widgets/theme.ts";
 
@@ -73,7 +75,7 @@ export function openForget(state: BrowserState, row: ListRow): BrowserState {
   return openMenu(state, { title: `Forget ${row.session.title}`, intro, choices });
 }
 
-function describeChange(made: SessionChange): string {
+function describeChange(state: BrowserState, made: SessionChange): string {
   const { session } = made.row;
   const title = `"${shorten(session.title, 40)}"`;
   if (made.type !== "mark") {
@@ -82,7 +84,8 @@ function describeChange(made: SessionChange): string {
   }
   const { pinned, hidden, name } = made.marks;
   if (pinned !== undefined) return `${pinned ? "Pinned" : "Unpinned"} ${title}`;
-  if (hidden !== undefined) return hidden ? `Hid ${title}. ^X u undoes it` : `${title} is no longer hidden`;
+  if (hidden !== undefined)
+    return hidden ? `Hid ${title}. ${getKeyLabel(state, "actions.undo")} undoes it` : `${title} is no longer hidden`;
   return name ? "Renamed" : "Restored the original title";
 }
 
@@ -100,7 +103,7 @@ function applyMarks(state: BrowserState, row: ListRow, { name, ...flags }: Marks
 /** Keys that act on a row wait for a listing that has the change. */
 export function receiveChange(state: BrowserState, made: SessionChange): BrowserState {
   const request = { revision: state.request.revision + 1, reach: made.row.session.key };
-  const next = showMessage(updateListRequest(state, request), describeChange(made), "done");
+  const next = showMessage(updateListRequest(state, request), describeChange(state, made), "done");
   if (made.type === "mark") return applyMarks(next, made.row, made.marks);
   if (made.type === "restore") return next;
   const justHidden = next.justHidden.filter(({ session }) => session.key !== made.row.session.key);

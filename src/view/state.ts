@@ -1,4 +1,5 @@
 import type { Context } from "../config/context.ts";
+import type { Keymap } from "../config/default-keys.ts";
 import type { Line } from "../model/line.ts";
 import type { BrowserTask, Effect, StatusMessage } from "./effects.ts";
 import type { Input, Size } from "./input.ts";
@@ -128,6 +129,7 @@ export type BrowserEnv = Readonly<{
 
 export type BrowserState = BrowserEnv &
   Readonly<{
+    keys: Keymap;
     size: Size;
     now: number;
     editor: Editor;
@@ -175,12 +177,14 @@ export const NO_TRANSCRIPT: TranscriptState = {
 };
 
 export function createInitialState(env: BrowserEnv, query: string, size: Size, now: number): BrowserState {
+  const { browser, keys } = env.context.settings;
   return {
     ...env,
+    keys,
     size,
     now,
     editor: createEditor(query),
-    request: env.picking ? createPickingRequest(query) : createInitialRequest(query),
+    request: env.picking ? createPickingRequest(query, browser) : createInitialRequest(query, browser),
     listing: null,
     lagging: false,
     status: null,
@@ -192,10 +196,10 @@ export function createInitialState(env: BrowserEnv, query: string, size: Size, n
     dialog: null,
     message: null,
     justHidden: [],
-    preview: env.picking?.preview ?? true,
-    mouse: true,
-    tools: "line",
-    thinking: false,
+    preview: browser.preview && env.picking?.preview !== false,
+    mouse: browser.mouse,
+    tools: browser.tools,
+    thinking: browser.thinking,
     highlight: false,
     busy: false,
     queuedKeys: [],

@@ -18,9 +18,10 @@ import { getTranscriptView } from "./reading/transcript-view.ts";
 import { nameUnknownFormats } from "./sources.ts";
 import { type BrowserState, type DialogState, getCurrentRow } from "./state.ts";
 import { formatScreenDate } from "./times.ts";
-import { ACCENT, DIM, ERROR, joinWithDots, SPACE, toSafeSpan, WARNING } from "./widgets/theme.ts";
+import { getKeyLabel } from "./widgets/bindings.ts";
+import { ACCENT, DIM, ERROR, joinWithDots, SPACE, THEME, toSafeSpan, WARNING } from "./widgets/theme.ts";
 
-const TONES = { done: { color: "green" }, note: WARNING, error: ERROR } as const;
+const TONES = { done: THEME.success, note: WARNING, error: ERROR } as const;
 const VALUES_SHOWN = 20;
 
 function renderDialogStatus(state: BrowserState, dialog: DialogState): Line {
@@ -53,7 +54,9 @@ function renderMatchStatus(state: BrowserState): Line | null {
 }
 
 /** Lists the possible notes, longest first. */
-function listNotes({ listing, status, reader, dialog, size }: BrowserState): Line[] {
+function listNotes(state: BrowserState): Line[] {
+  const { listing, status, reader, dialog, size } = state;
+  const sourcesKey = ` (${getKeyLabel(state, "actions.sources")})`;
   if (reader || dialog) return [];
   const { folded = 0, hidden = 0 } = listing?.counts ?? {};
   const problems = status?.problems.filter((problem) => !isUnknownFormat(problem)).length ?? 0;
@@ -73,8 +76,8 @@ function listNotes({ listing, status, reader, dialog, size }: BrowserState): Lin
     ]);
   };
   return [
-    renderNotes("automated folded", `${pluralize(problems, "file")} could not be read`, " (^X !)", 100),
-    renderNotes("automated", `${formatNumber(problems)} unreadable`, outdated && " (^X !)", size.columns >> 1),
+    renderNotes("automated folded", `${pluralize(problems, "file")} could not be read`, sourcesKey, 100),
+    renderNotes("automated", `${formatNumber(problems)} unreadable`, outdated && sourcesKey, size.columns >> 1),
   ];
 }
 
@@ -90,7 +93,7 @@ function renderMessage(state: BrowserState): Line | null {
 
 function renderRowStatus(state: BrowserState, row: ListRow, width: number): Line {
   if (!state.picking) return renderLaunchLine(state, createLaunchAttempt(row, { mode: "resume" }), width);
-  const folder = row.folder && toSafeSpan(shortenPath(row.folder, state.context.host.home), { color: "blue" });
+  const folder = row.folder && toSafeSpan(shortenPath(row.folder, state.context.host.home), THEME.project);
   return joinWithDots([toSafeSpan(row.session.id, DIM), folder || null]);
 }
 

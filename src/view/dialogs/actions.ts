@@ -1,5 +1,6 @@
 /** The panel under Ctrl-X. */
 
+import type { ActionName } from "../../config/default-keys.ts";
 import type { LaunchRequest } from "../../history/launch.ts";
 import { ONLY_PROMPTS_LEFT } from "../../model/session.ts";
 import {
@@ -30,13 +31,13 @@ import { closeDialog, openArguments, openHelp, openTextPage } from "./open.ts";
 
 /** An action on the selected session. `check` returns why it is disabled, or null if it is available. */
 type SessionAction = Readonly<{
-  key: string;
+  name: ActionName;
   label: string;
   check?(state: BrowserState, row: ListRow): string | null;
   run(state: BrowserState, row: ListRow): BrowserState;
 }>;
 type ViewAction = Readonly<{
-  key: string;
+  name: ActionName;
   label: string;
   check?(state: BrowserState): string | null;
   describeSetting?(state: BrowserState): string;
@@ -46,52 +47,64 @@ type ViewAction = Readonly<{
 type MenuAction = (SessionAction & { on: "session" }) | (ViewAction & { on: "view" });
 
 /** The terminal, and standard output, belong to the command that asked for a session. */
-function createLaunchAction(key: string, label: string, mode: LaunchRequest["mode"]): SessionAction {
+function createLaunchAction(name: ActionName, label: string, mode: LaunchRequest["mode"]): SessionAction {
   return {
-    key,
+    name,
     label,
     check: (state, row) => (state.picking ? NOT_WHILE_PICKING : explainLaunchRefusal(state, row, mode)),
     run: (state, row) => startLaunch(state, createLaunchAttempt(row, { mode })),
   };
 }
 
-function createToggleAction(key: string, label: "preview" | "mouse"): ViewAction {
+function createToggleAction(name: ActionName, label: "preview" | "mouse"): ViewAction {
   const run = (state: BrowserState) => ({ ...state, [label]: !state[label] });
-  return { key, label, describeSetting: (state) => (state[label] ? "on" : "off"), run };
+  return { name, label, describeSetting: (state) => (state[label] ? "on" : "off"), run };
 }
 
 const SESSION_ACTIONS: readonly SessionAction[] = [
-  createLaunchAction("f", "fork and resume", "fork"),
-  { ...createLaunchAction("a", "resume with arguments…", "resume"), run: openArguments },
+  createLaunchAction("actions.fork", "fork and resume", "fork"),
+  { ...createLaunchAction("actions.arguments", "resume with arguments…", "resume"), run: openArguments },
   {
-    key: "w",
+    name: "actions.window",
     label: "resume in a tmux window",
     check: (state, row) => (state.tmux ? explainLaunchRefusal(state, row, "resume") : "ah is not running inside tmux."),
     run: (state, row) => startLaunch(state, createLaunchAttempt(row, { mode: "resume" }, "window")),
   },
-  createLaunchAction("n", "new session in its folder", "new"),
-  { key: "h", label: "hand off to…", check: explainNoHandoff, run: requestAgents },
+  createLaunchAction("actions.new", "new session in its folder", "new"),
+  { name: "actions.handoff", label: "hand off to…", check: explainNoHandoff, run: requestAgents },
   {
-    key: "y",
+    name: "actions.copy_command",
     label: "copy resume command",
     check: (state, row) => explainLaunchRefusal(state, row, "resume"),
     run: (state, row) => copyCommand(state, createLaunchAttempt(row, { mode: "resume" })),
   },
-  { key: "i", label: "copy session id", run: (state, row) => copyText(state, "the session id", row.session.id) },
-  { key: "e", label: "export Markdown…", check: explainUnchangeable, run: openExport },
   {
-    key: "o",
+    name: "actions.copy_id",
+    label: "copy session id",
+    run: (state, row) => copyText(state, "the session id", row.session.id),
+  },
+  { name: "actions.export", label: "export Markdown…", check: explainUnchangeable, run: openExport },
+  {
+    name: "actions.pager",
     label: "open in the pager",
     check: (state) => (state.pager ? null : "No pager was found. Install less, or set PAGER."),
     run: (state, row) => startTask(state, { type: "pager", key: row.session.key }),
   },
-  { key: "l", label: "files it changed", run: (state, row) => showTab(openReader(state, row), "changes") },
-  { key: "d", label: "details, tokens", run: (state, row) => showTab(openReader(state, row), "summary") },
-  { key: "p", label: "pin / unpin", check: explainUnchangeable, run: togglePin },
-  { key: "r", label: "rename…", check: explainUnchangeable, run: openRename },
-  { key: "x", label: "hide / unhide", check: explainUnchangeable, run: toggleHidden },
   {
-    key: "R",
+    name: "actions.changes",
+    label: "files it changed",
+    run: (state, row) => showTab(openReader(state, row), "changes"),
+  },
+  {
+    name: "actions.summary",
+    label: "details, tokens",
+    run: (state, row) => showTab(openReader(state, row), "summary"),
+  },
+  { name: "actions.pin", label: "pin / unpin", check: explainUnchangeable, run: togglePin },
+  { name: "actions.rename", label: "rename…", check: explainUnchangeable, run: openRename },
+  { name: "actions.hide", label: "hide / unhide", check: explainUnchangeable, run: toggleHidden },
+  {
+    name: "actions.restore",
     label: "restore from ah's copy",
     check: (state, row) =>
       explainUnchangeable(state, row) ??
@@ -99,7 +112,7 @@ const SESSION_ACTIONS: readonly SessionAction[] = [
     run: requestRestore,
   },
   {
-    key: "F",
+    name: "actions.forget",
     label: "forget…",
     check: (state, row) => (state.picking ? NOT_WHILE_PICKING : explainUnchangeable(state, row)),
     run: openForget,
@@ -108,34 +121,34 @@ const SESSION_ACTIONS: readonly SessionAction[] = [
 
 const VIEW_ACTIONS: readonly ViewAction[] = [
   {
-    key: "s",
+    name: "actions.sort",
     label: "sort",
     describeSetting: (state) => state.request.sort,
     run: (state) => updateListRequest(state, { sort: state.request.sort === "best" ? "newest" : "best" }),
   },
   {
-    key: "=",
+    name: "actions.exact",
     label: "require every word",
     describeSetting: ({ request }) => (request.exact ? "on" : "off"),
     run: toggleExact,
   },
   {
-    key: "z",
+    name: "actions.show_all",
     label: "automated, hidden",
     describeSetting: (state) => (state.request.showAll ? "shown" : "folded"),
     run: (state) => updateListRequest(state, { showAll: !state.request.showAll }),
   },
   {
-    key: "u",
+    name: "actions.undo",
     label: "undo hiding",
     check: ({ justHidden }) =>
       justHidden.length > 0 ? null : "Nothing has just been hidden. is:hidden finds hidden sessions.",
     run: undoHiding,
   },
-  createToggleAction("v", "preview"),
-  createToggleAction("m", "mouse"),
-  { key: "!", label: "sources and problems", run: (state) => openTextPage(state, "Sources", "sources") },
-  { key: "?", label: "help: keys and search", run: openHelp },
+  createToggleAction("actions.preview", "preview"),
+  createToggleAction("actions.mouse", "mouse"),
+  { name: "actions.sources", label: "sources and problems", run: (state) => openTextPage(state, "Sources", "sources") },
+  { name: "actions.help", label: "help: keys and search", run: openHelp },
 ];
 
 export const MENU_ACTIONS: readonly MenuAction[] = [

@@ -5,7 +5,7 @@ import { shortenPath } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
 import type { ListRow } from "../protocol.ts";
 import { type BrowserState, type Choice, openMenu, openPrompt, startTask } from "../state.ts";
-import { DIM, toSafeSpan } from "../widgets/theme.ts";
+import { DIM, THEME, toSafeSpan } from "../widgets/theme.ts";
 
 /** The name does not use the title, which may contain a secret. */
 export function getExportName({ agent, id }: Session): string {
@@ -14,7 +14,7 @@ export function getExportName({ agent, id }: Session): string {
 
 export function openExport(state: BrowserState, row: ListRow, typed = getExportName(row.session)): BrowserState {
   const { cwd, home } = state.context.host;
-  const here = [toSpan(", in ", DIM), toSafeSpan(shortenPath(cwd, home), { color: "blue" })];
+  const here = [toSpan(", in ", DIM), toSafeSpan(shortenPath(cwd, home), THEME.project)];
   const note = toSpan("Markdown, with secrets masked", DIM);
   const explain = (_: BrowserState, file: string) => [note, ...(isAbsolute(file) || file.startsWith("~") ? [] : here)];
   const submit = (next: BrowserState, file: string) =>

@@ -10,7 +10,8 @@ import { createLaunchAttempt, NOT_WHILE_PICKING, startLaunch } from "../launchin
 import type { ListRow } from "../protocol.ts";
 import { explainUnchangeable } from "../session-changes.ts";
 import { type BrowserState, type Choice, openMenu, openPrompt, showMessage, startTask } from "../state.ts";
-import { DIM, toSafeSpan } from "../widgets/theme.ts";
+import { getKeyLabel } from "../widgets/bindings.ts";
+import { DIM, THEME, toSafeSpan } from "../widgets/theme.ts";
 
 export function explainNoHandoff(state: BrowserState, row: ListRow): string | null {
   if (row.session.promptsOnly) return `It cannot be handed off. ${ONLY_PROMPTS_LEFT}`;
@@ -28,8 +29,8 @@ function askForNote(state: BrowserState, row: ListRow, to: AgentRef): BrowserSta
     title: `Hand off to ${name}`,
     placeholder: "what it should do next (optional)",
     explain: () => [
-      toSpan("Enter starts it on a masked record of the session, in ", DIM),
-      toSafeSpan(shortenPath(row.folder ?? cwd, home), { color: "blue" }),
+      toSpan(`${getKeyLabel(state, "dialog.accept")} starts it on a masked record of the session, in `, DIM),
+      toSafeSpan(shortenPath(row.folder ?? cwd, home), THEME.project),
     ],
     submit: (next, note) => startTask(next, { type: "prepare-handoff", row, to, note }),
   });

@@ -1,5 +1,6 @@
 /** The help page, made from the tables that it describes. */
 
+import type { Keymap } from "../../config/default-keys.ts";
 import { fit, type Line, toSpan } from "../../model/line.ts";
 import { measureText } from "../../model/width.ts";
 import { FILTERS } from "../../search/query.ts";
@@ -9,7 +10,7 @@ import { READER_KEYS } from "../keys/reader-keys.ts";
 import { OWN_TAB_KEYS } from "../keys/tab-keys.ts";
 import { MARKS } from "../list/marks.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { type Binding, formatKeys } from "../widgets/bindings.ts";
+import { type Binding, formatKeys, getPanelKey } from "../widgets/bindings.ts";
 import { EDITOR_KEYS } from "../widgets/editor.ts";
 import { ACCENT, BOLD } from "../widgets/theme.ts";
 import { MENU_ACTIONS } from "./actions.ts";
@@ -34,23 +35,23 @@ const SEARCH: Section = {
   ],
 };
 
-function buildKeySection(title: string, table: readonly Omit<Binding<never>, "run">[]): Section {
+function buildKeySection(keys: Keymap, title: string, table: readonly Omit<Binding<never>, "run">[]): Section {
   // The spaces inside a pair of keys do not break, so that a line ends only between pairs.
   const listKeys = (binding: (typeof table)[number]) =>
-    formatKeys(binding).map((pair) => pair.replaceAll(" ", "\u00a0"));
+    formatKeys(binding, keys).map((pair) => pair.replaceAll(" ", "\u00a0"));
   return { title, entries: table.map((binding) => [listKeys(binding).join(", "), binding.help]) };
 }
 
-export function listHelpSections(reading: boolean): Section[] {
-  const list = buildKeySection("List", [...LIST_KEYS, ...GLOBAL_KEYS]);
-  const reader = buildKeySection("Reader", READER_KEYS);
-  const tabs = buildKeySection("Tabs 2 to 5", OWN_TAB_KEYS);
+export function listHelpSections(reading: boolean, keys: Keymap = {}): Section[] {
+  const list = buildKeySection(keys, "List", [...LIST_KEYS, ...GLOBAL_KEYS]);
+  const reader = buildKeySection(keys, "Reader", READER_KEYS);
+  const tabs = buildKeySection(keys, "Tabs 2 to 5", OWN_TAB_KEYS);
   const actions: Section = {
     title: "Actions",
-    entries: MENU_ACTIONS.map(({ key, label }) => [`Ctrl-X ${key}`, label]),
+    entries: MENU_ACTIONS.map(({ name, label }) => [`Ctrl-X ${getPanelKey({ keys }, name)}`, label]),
   };
   const marks: Section = { title: "Marks", entries: MARKS.map(({ sign, meaning }) => [sign, meaning]) };
-  const rest = [buildKeySection("Editing the query", EDITOR_KEYS), marks];
+  const rest = [buildKeySection(keys, "Editing the query", EDITOR_KEYS), marks];
   return reading ? [reader, tabs, actions, list, SEARCH, ...rest] : [list, SEARCH, actions, reader, tabs, ...rest];
 }
 
@@ -68,11 +69,11 @@ function renderSection({ title, entries }: Section, width: number): Line[] {
   return [[toSpan(title, BOLD)], ...lines, []];
 }
 
-export function renderHelp(reading: boolean, width: number): Line[] {
+export function renderHelp(keys: Keymap, reading: boolean, width: number): Line[] {
   const count = Math.max(1, Math.min(3, Math.floor(width / COLUMN_CELLS)));
   const cells = Math.floor(width / count);
   const columns = Array.from({ length: count }, (): Line[] => []);
-  for (const section of listHelpSections(reading)) {
+  for (const section of listHelpSections(reading, keys)) {
     const shortest = columns.reduce((best, column) => (column.length < best.length ? column : best));
     shortest.push(...renderSection(section, cells - 1));
   }

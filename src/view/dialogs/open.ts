@@ -84,7 +84,7 @@ export function openArguments(state: BrowserState, row: ListRow): BrowserState {
 export function editDialog(state: BrowserState, input: Input): BrowserState {
   const { dialog } = state;
   if (dialog?.type !== "prompt" && dialog?.type !== "picker") return state;
-  const editor = applyEditorInput(dialog.editor, input);
+  const editor = applyEditorInput(dialog.editor, input, state.keys);
   if (dialog.type === "prompt" || editor.text === dialog.editor.text)
     return { ...state, dialog: { ...dialog, editor } };
   const words = normalize(editor.text).split(" ");

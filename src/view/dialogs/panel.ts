@@ -8,6 +8,7 @@ import { renderSources } from "../sources.ts";
 import type { BrowserState, DialogOfType, DialogState } from "../state.ts";
 import { getLayout } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
+import { getPanelKey } from "../widgets/bindings.ts";
 import { renderTextBox, type TextBox } from "../widgets/text-box.ts";
 import {
   ACCENT,
@@ -19,6 +20,7 @@ import {
   renderItem,
   renderRule,
   SPACE,
+  THEME,
   toSafeSpan,
 } from "../widgets/theme.ts";
 import { clamp, keepInView } from "../widgets/window.ts";
@@ -71,7 +73,7 @@ function renderActions(state: BrowserState, { row, index: selected }: DialogOfTy
     const disabled = explainDisabled(state, action, row) !== null;
     const setting =
       action.on === "view" && action.describeSetting ? [toSpan(": "), toSpan(action.describeSetting(state), BOLD)] : [];
-    const key = toSpan(` ${action.key}  `, disabled ? DIM : HEADING);
+    const key = toSpan(` ${getPanelKey(state, action.name).padEnd(2)} `, disabled ? DIM : HEADING);
     return renderItem([key, toSpan(action.label, { dim: disabled }), ...setting], index === selected, cells);
   };
   return {
@@ -114,7 +116,7 @@ function renderPrompt(state: BrowserState, dialog: DialogOfType<"prompt">): Pane
   const { title, placeholder, editor, folders = [] } = dialog;
   const width = getInnerWidth(state);
   const box = renderTextBox(editor, placeholder, [], width);
-  const names = folders.flatMap((name) => [toSafeSpan(`${name}/`, { color: "blue" }), toSpan("  ")]);
+  const names = folders.flatMap((name) => [toSafeSpan(`${name}/`, THEME.project), toSpan("  ")]);
   return { title, box, lines: names.length > 0 ? wrap(names, width).slice(0, 4) : [] };
 }
 
@@ -147,7 +149,7 @@ const UNSURE = "The terminal was asked to copy this. If it did not, select it he
 /** All the lines of a page that fills the screen and scrolls. */
 export function renderTextPage(state: BrowserState, { content }: DialogOfType<"text-page">): Line[] {
   const { columns } = state.size;
-  if (content === "help") return indent(renderHelp(state.reader !== null, columns - 2));
+  if (content === "help") return indent(renderHelp(state.keys, state.reader !== null, columns - 2));
   if (content === "sources") return indent(renderSources(state.status, state.context.host.home, columns - 2));
   const lines = sanitizeText(content.text).replaceAll("\t", "    ").split("\n");
   return [

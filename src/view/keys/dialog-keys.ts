@@ -2,8 +2,7 @@ import { layOutActions, MENU_ACTIONS, runAction } from "../dialogs/actions.ts";
 import { closeDialog } from "../dialogs/open.ts";
 import { getPickerHeight, getTextPageHeight, renderTextPage } from "../dialogs/panel.ts";
 import { type BrowserState, type DialogState, startTask } from "../state.ts";
-import type { Direction } from "../widgets/bindings.ts";
-import { STEPPING } from "../widgets/bindings.ts";
+import { type Direction, SCROLLING } from "../widgets/bindings.ts";
 import { clamp, keepInView } from "../widgets/window.ts";
 import type { KeyCommand } from "./global-keys.ts";
 
@@ -51,41 +50,39 @@ function completeFolder(state: BrowserState): BrowserState {
 /** The help page does not list these. */
 type DialogKey = Omit<KeyCommand, "help">;
 
-const chooseWith = (key: string, index: number): DialogKey => ({ keys: [key], run: (state) => choose(state, index) });
-
-const CLOSE: DialogKey = { keys: ["escape", "ctrl+g"], run: closeDialog };
-const CHOOSE: DialogKey = { keys: ["enter"], run: (state) => choose(state) };
-const STEP = { keys: [...STEPPING.keys, "tab"], back: [...STEPPING.back, "shift+tab"], run: moveInDialog };
+const CLOSE: DialogKey = { name: "dialog.close", run: closeDialog };
+const CHOOSE: DialogKey = { name: "dialog.accept", run: (state) => choose(state) };
+const STEP: DialogKey = { name: "dialog.down", back: "dialog.up", run: moveInDialog };
 const PAGE: DialogKey = {
-  keys: ["pagedown"],
-  back: ["pageup"],
+  name: "dialog.page_down",
+  back: "dialog.page_up",
   run: (state, direction) => {
     const height = state.dialog?.type === "picker" ? getPickerHeight(state, state.dialog) : getTextPageHeight(state);
     return moveInDialog(state, direction * Math.max(1, height - 1));
   },
 };
-const STEP_BY_LETTER: DialogKey = { ...STEP, keys: [...STEP.keys, "j"], back: [...STEP.back, "k"] };
 
+/** In a dialog with a text box, a printable key types even if it is bound here. */
 export const DIALOG_KEYS: Readonly<Record<DialogState["type"], readonly DialogKey[]>> = {
   actions: [
-    { ...CLOSE, keys: [...CLOSE.keys, "ctrl+x", "q"] },
+    CLOSE,
     CHOOSE,
-    STEP_BY_LETTER,
-    { keys: ["right"], back: ["left"], run: moveAcross },
-    ...MENU_ACTIONS.map(({ key }, index) => chooseWith(key, index)),
+    STEP,
+    { name: "dialog.right", back: "dialog.left", run: moveAcross },
+    ...MENU_ACTIONS.map(({ name }, index): DialogKey => ({ name, run: (state) => choose(state, index) })),
+    { ...CLOSE, name: "list.actions" },
   ],
-  menu: [
-    { ...CLOSE, keys: [...CLOSE.keys, "q"] },
-    CHOOSE,
-    STEP_BY_LETTER,
-    ...Array.from({ length: 9 }, (_, index) => chooseWith(String(index + 1), index)),
-  ],
-  picker: [CLOSE, CHOOSE, { ...STEP, keys: [...STEP.keys, "ctrl+r"] }, PAGE],
-  prompt: [CLOSE, CHOOSE, { keys: ["tab"], run: completeFolder }],
+  menu: [CLOSE, CHOOSE, STEP],
+  picker: [CLOSE, CHOOSE, STEP, PAGE, { name: "list.history", run: moveInDialog }],
+  prompt: [CLOSE, CHOOSE, { name: "dialog.complete", run: completeFolder }],
   "text-page": [
-    { ...CLOSE, keys: [...CLOSE.keys, "enter", "q", "?", "f1"] },
-    STEP_BY_LETTER,
-    { ...PAGE, keys: ["pagedown", "space"], back: ["pageup", "b"] },
-    { keys: ["end", "G"], back: ["home", "g"], run: (state, direction) => moveInDialog(state, direction * Infinity) },
+    CLOSE,
+    CHOOSE,
+    STEP,
+    PAGE,
+    { ...CLOSE, name: "reader.help" },
+    { ...CLOSE, name: "list.help" },
+    { ...SCROLLING.page, run: PAGE.run },
+    { ...SCROLLING.edge, run: (state, direction) => moveInDialog(state, direction * Infinity) },
   ],
 };

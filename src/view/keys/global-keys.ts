@@ -12,7 +12,7 @@ export type KeyCommand = Binding<BrowserState> &
 
 /** These never wait behind other keys. */
 export const GLOBAL_KEYS: readonly KeyCommand[] = [
-  { keys: ["ctrl+c", "ctrl+q"], help: "quit", run: (state) => leave(state, "quit") },
-  { keys: ["ctrl+l"], help: "redraw the screen", run: (state) => emit(state, { type: "repaint" }) },
-  { keys: ["ctrl+z"], help: "suspend", run: (state) => emit(state, { type: "suspend" }) },
+  { name: "global.quit", help: "quit", run: (state) => leave(state, "quit") },
+  { name: "global.redraw", help: "redraw the screen", run: (state) => emit(state, { type: "repaint" }) },
+  { name: "global.suspend", help: "suspend", run: (state) => emit(state, { type: "suspend" }) },
 ];

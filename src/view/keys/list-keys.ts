@@ -8,8 +8,7 @@ import { areMatchesLoaded, goToNextMatch } from "../reading/matches.ts";
 import { scroll } from "../reading/moves.ts";
 import { openReader } from "../reading/reader.ts";
 import { type BrowserState, getCurrentRow, getLayout, leave, showMessage, startTask } from "../state.ts";
-import { STEPPING } from "../widgets/bindings.ts";
-import { applyEditorInput } from "../widgets/editor.ts";
+import { deleteCharacter } from "../widgets/editor.ts";
 import type { KeyCommand } from "./global-keys.ts";
 
 function accept(state: BrowserState): BrowserState {
@@ -44,38 +43,38 @@ function showNextMatch(state: BrowserState): BrowserState {
 
 function deleteOrQuit(state: BrowserState): BrowserState {
   if (state.editor.text === "") return leave(state, "quit");
-  return setEditor(state, applyEditorInput(state.editor, { type: "key", name: "delete" }));
+  return setEditor(state, deleteCharacter(state.editor, 1));
 }
 
 /** Any other key goes to the search box. */
 export const LIST_KEYS: readonly KeyCommand[] = [
   {
-    keys: ["enter"],
+    name: "list.accept",
     help: "resume the session; under -i, pick it",
     isReady: isSettled,
     isSafeUnseen: isExact,
     run: accept,
   },
-  { ...STEPPING, help: "next / previous session", isReady: canMove, run: moveSelection },
-  { keys: ["pagedown"], back: ["pageup"], help: "next / previous page", isReady: canMove, run: pageList },
+  { name: "list.down", back: "list.up", help: "next / previous session", isReady: canMove, run: moveSelection },
+  { name: "list.page_down", back: "list.page_up", help: "next / previous page", isReady: canMove, run: pageList },
   {
-    keys: ["tab"],
+    name: "list.read",
     help: "read the session, or complete a filter",
     isReady: (state) => getCompletion(state) !== null || (state.status !== null && isAnswered(state)),
     run: completeOrRead,
   },
-  { keys: ["shift+tab"], help: "this project first, or everywhere", run: switchScope },
-  { keys: ["ctrl+s"], help: "require every word as typed, or rank", run: toggleExact },
+  { name: "list.scope", help: "this project first, or everywhere", run: switchScope },
+  { name: "list.exact", help: "require every word as typed, or rank", run: toggleExact },
   {
-    keys: ["ctrl+o"],
+    name: "list.next_match",
     help: "next match in the preview",
     isReady: (state) => isAnswered(state) && areMatchesLoaded(state),
     run: showNextMatch,
   },
-  { keys: ["shift+down"], back: ["shift+up"], help: "scroll the preview", run: scroll },
-  { keys: ["ctrl+x"], help: "actions", isReady: isAnswered, run: openActions },
-  { keys: ["ctrl+r"], help: "earlier queries", run: (state) => startTask(state, { type: "load-queries" }) },
-  { keys: ["f1"], help: "help", run: openHelp },
-  { keys: ["escape", "ctrl+g"], help: "quit", run: (state) => leave(state, "quit") },
-  { keys: ["ctrl+d"], help: "quit, if the query is empty", run: deleteOrQuit },
+  { name: "list.preview_down", back: "list.preview_up", help: "scroll the preview", run: scroll },
+  { name: "list.actions", help: "actions", isReady: isAnswered, run: openActions },
+  { name: "list.history", help: "earlier queries", run: (state) => startTask(state, { type: "load-queries" }) },
+  { name: "list.help", help: "help", run: openHelp },
+  { name: "list.quit", help: "quit", run: (state) => leave(state, "quit") },
+  { name: "list.quit_if_empty", help: "quit, if the query is empty", run: deleteOrQuit },
 ];

@@ -1,5 +1,6 @@
 /** Routes each input to the active mode. A key that is typed before its target has loaded is queued. */
 
+import type { Keymap } from "../../config/default-keys.ts";
 import { buildQueryFromPaste } from "../../search/query.ts";
 import { editDialog } from "../dialogs/open.ts";
 import type { Input } from "../input.ts";
@@ -8,10 +9,10 @@ import { followSelection } from "../list/selection.ts";
 import { followSession } from "../reading/pages.ts";
 import { type BrowserState, getCurrentRow, showMessage } from "../state.ts";
 import { followTab } from "../tabs/showing.ts";
-import { findBinding, getKeyName } from "../widgets/bindings.ts";
+import { findBinding, getKeyLabel, isKeyOf } from "../widgets/bindings.ts";
 import { applyEditorInput, insertText } from "../widgets/editor.ts";
 
-import { DIALOG_KEYS } from "./dialog-keys.ts";
+import { choose, DIALOG_KEYS } from "./dialog-keys.ts";
 import type { KeyCommand } from "./global-keys.ts";
 import { GLOBAL_KEYS } from "./global-keys.ts";
 import { LIST_KEYS } from "./list-keys.ts";
@@ -31,11 +32,13 @@ function getKeyTable({ dialog, reader }: BrowserState): readonly Omit<KeyCommand
 }
 
 function typeInput(state: BrowserState, input: Input): BrowserState {
+  if (state.dialog?.type === "menu" && input.type === "text" && /^[1-9]$/.test(input.text))
+    return choose(state, Number(input.text) - 1);
   if (state.dialog) return editDialog(state, input);
   if (state.reader) return state;
   const { editor } = state;
   if (input.type === "paste") return setEditor(state, insertText(editor, buildQueryFromPaste(input.text)));
-  return setEditor(state, applyEditorInput(editor, input));
+  return setEditor(state, applyEditorInput(editor, input, state.keys));
 }
 
 /** Null if the input has to wait. */
@@ -47,24 +50,31 @@ function apply(before: BrowserState, input: Input, waited: boolean): BrowserStat
     return next.message === before.message ? { ...next, message: null } : next;
   }
   const state = { ...before, message: null };
-  const found = findBinding(getKeyTable(state), input);
+  const typing = input.type === "text" && state.dialog !== null && "editor" in state.dialog && state.dialog.editor;
+  const found = typing ? null : findBinding(getKeyTable(state), input, state.keys);
   if (!found) return typeInput(state, input);
   const { binding, direction } = found;
   if (binding.isReady?.(state, direction) === false) return null;
   if (!waited || binding.isSafeUnseen?.(state) !== false) return binding.run(state, direction);
   if (!getCurrentRow(state)) return state;
-  return showMessage(state, `No exact match. Press Enter again to ${state.picking ? "pick" : "resume"} this session.`);
+  const enter = getKeyLabel(state, "list.accept");
+  return showMessage(
+    state,
+    `No exact match. Press ${enter} again to ${state.picking ? "pick" : "resume"} this session.`,
+  );
 }
 
-const isEnter = (input: Input | undefined) => input !== undefined && getKeyName(input) === "enter";
+const isEnter = (keys: Keymap, input: Input | undefined) => input !== undefined && isKeyOf(keys, "list.accept", input);
+const isEscape = ({ keys, reader }: BrowserState, input: Input) =>
+  input.type === "key" && isKeyOf(keys, reader ? "reader.back" : "list.quit", input);
 
-export function isEnterWaiting({ queuedKeys, busy, reader, dialog }: BrowserState): boolean {
-  return isEnter(queuedKeys[0]) && !busy && !reader && !dialog;
+export function isEnterWaiting({ keys, queuedKeys, busy, reader, dialog }: BrowserState): boolean {
+  return isEnter(keys, queuedKeys[0]) && !busy && !reader && !dialog;
 }
 
 /** Keys that were read here cannot be passed on to the agent, so they cancel an Enter that is queued before them. */
 function isEnterCancelled(state: BrowserState): boolean {
-  return isEnterWaiting(state) && !state.queuedKeys.every(isEnter);
+  return isEnterWaiting(state) && !state.queuedKeys.every((input) => isEnter(state.keys, input));
 }
 
 /** Acts on the waiting keys, as far as they are ready. */
@@ -83,11 +93,11 @@ export function runQueuedKeys(state: BrowserState): BrowserState {
 function endsWait(state: BrowserState, input: Input): boolean {
   if (state.busy) return false;
   const long = !state.reader && Boolean(state.status?.indexing) && getCurrentListing(state)?.rows.length === 0;
-  return long || getKeyName(input) === "escape";
+  return long || isEscape(state, input);
 }
 
 export function handleInput(state: BrowserState, input: Input): BrowserState {
-  const global = findBinding(GLOBAL_KEYS, input);
+  const global = findBinding(GLOBAL_KEYS, input, state.keys);
   if (global) return global.binding.run(state, global.direction);
   const waiting = state.queuedKeys.length > 0;
   if (waiting && !endsWait(state, input)) {
@@ -95,7 +105,7 @@ export function handleInput(state: BrowserState, input: Input): BrowserState {
     return isEnterCancelled(queued) ? runQueuedKeys(queued) : queued;
   }
   const free = waiting ? { ...state, queuedKeys: [] } : state;
-  if (waiting && !state.reader && getKeyName(input) === "escape") return free;
+  if (waiting && !state.reader && isEscape(state, input)) return free;
   const next = apply(free, input, false);
   return next ? syncWithSelection(next) : { ...free, queuedKeys: [input] };
 }

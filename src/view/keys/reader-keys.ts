@@ -1,3 +1,4 @@
+import type { ActionName } from "../../config/default-keys.ts";
 import { openActions, openFind, openHelp, openOutline } from "../dialogs/open.ts";
 import { activateRow } from "../launching.ts";
 import { canMove } from "../list/selection.ts";
@@ -22,26 +23,32 @@ import type { KeyCommand } from "./global-keys.ts";
 
 /** These keys work the same in the transcript and in the other tabs. */
 export const ANY_TAB_KEYS: readonly KeyCommand[] = [
-  ...TAB_ORDER.map((tab, index) => ({
-    keys: [String(index + 1)],
+  ...TAB_ORDER.map((tab) => ({
+    name: `reader.${tab ?? "transcript"}` as const,
     help: `the ${tab ?? "transcript"} tab`,
     run: (state: BrowserState) => showTab(state, tab),
   })),
-  { keys: ["l", "right"], back: ["h", "left"], help: "next / previous tab", run: showNextTab },
-  { keys: ["J"], back: ["K"], help: "next / previous session", isReady: canMove, run: readNeighbour },
+  { name: "reader.next_tab", back: "reader.previous_tab", help: "next / previous tab", run: showNextTab },
   {
-    keys: ["enter"],
+    name: "reader.next_session",
+    back: "reader.previous_session",
+    help: "next / previous session",
+    isReady: canMove,
+    run: readNeighbour,
+  },
+  {
+    name: "reader.accept",
     help: "resume the session; under -i, pick it",
     run: (state) => (state.reader ? activateRow(state, state.reader.row) : state),
   },
-  { keys: ["ctrl+x"], help: "actions", run: openActions },
-  { keys: ["?", "f1"], help: "help", run: openHelp },
-  { keys: ["tab"], help: "back to the list", run: closeReader },
+  { name: "reader.actions", help: "actions", run: openActions },
+  { name: "reader.help", help: "help", run: openHelp },
+  { name: "reader.list", help: "back to the list", run: closeReader },
 ];
 
-function createJumpKey(next: string, previous: string, kind: JumpKind): KeyCommand {
+function createJumpKey(name: ActionName, back: ActionName, kind: JumpKind): KeyCommand {
   const run: KeyCommand["run"] = (state, direction) => jump(state, kind, direction);
-  return { keys: [next], back: [previous], help: `next / previous ${kind}`, isReady: isLoaded, run };
+  return { name, back, help: `next / previous ${kind}`, isReady: isLoaded, run };
 }
 
 export const READER_KEYS: readonly KeyCommand[] = [
@@ -49,17 +56,23 @@ export const READER_KEYS: readonly KeyCommand[] = [
   { ...SCROLLING.page, isReady: canScroll, run: scrollPages },
   { ...SCROLLING.half, isReady: canScroll, run: (state, direction) => scrollPages(state, direction / 2) },
   { ...SCROLLING.edge, isReady: isLoaded, run: goToEdge },
-  { keys: ["/"], help: "find in this session", isReady: isLoaded, run: openFind },
-  { keys: ["n", "ctrl+o"], back: ["N"], help: "next / previous match", isReady: areMatchesLoaded, run: goToNextMatch },
-  createJumpKey("]", "[", "prompt"),
-  createJumpKey("e", "E", "failure"),
-  createJumpKey("c", "C", "file change"),
-  { keys: ["p"], help: "outline of the prompts", isReady: isLoaded, run: openOutline },
-  { keys: ["o"], help: "open or fold a call; enter a subagent", isReady: isLoaded, run: openStep },
-  { keys: ["backspace"], help: "from a subagent to its parent", isReady: isLoaded, run: goToParent },
-  { keys: ["t"], help: "tool calls: one line, in full, hidden", run: cycleTools },
-  { keys: ["T"], help: "show or hide thinking", run: toggleThinking },
-  { keys: ["y"], help: "copy the message at the cursor", isReady: isLoaded, run: copyStep },
+  { name: "reader.find", help: "find in this session", isReady: isLoaded, run: openFind },
+  {
+    name: "reader.next_match",
+    back: "reader.previous_match",
+    help: "next / previous match",
+    isReady: areMatchesLoaded,
+    run: goToNextMatch,
+  },
+  createJumpKey("reader.next_prompt", "reader.previous_prompt", "prompt"),
+  createJumpKey("reader.next_failure", "reader.previous_failure", "failure"),
+  createJumpKey("reader.next_change", "reader.previous_change", "file change"),
+  { name: "reader.outline", help: "outline of the prompts", isReady: isLoaded, run: openOutline },
+  { name: "reader.open", help: "open or fold a call; enter a subagent", isReady: isLoaded, run: openStep },
+  { name: "reader.parent", help: "from a subagent to its parent", isReady: isLoaded, run: goToParent },
+  { name: "reader.tool_calls", help: "tool calls: one line, in full, hidden", run: cycleTools },
+  { name: "reader.thinking", help: "show or hide thinking", run: toggleThinking },
+  { name: "reader.copy", help: "copy the message at the cursor", isReady: isLoaded, run: copyStep },
   ...ANY_TAB_KEYS,
-  { keys: ["escape", "q", "ctrl+g"], help: "back", run: goBack },
+  { name: "reader.back", help: "back", run: goBack },
 ];

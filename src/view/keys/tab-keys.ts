@@ -18,17 +18,35 @@ import { ANY_TAB_KEYS } from "./reader-keys.ts";
 /** The keys that behave differently from the transcript's. */
 export const OWN_TAB_KEYS: readonly KeyCommand[] = [
   {
-    keys: ["o"],
+    name: "reader.open",
     help: "go to its place in the transcript; from a listed file, to its diffs",
     isReady: (state) => ready(state) && isLoaded(state),
     run: openPart,
   },
-  { keys: ["]"], back: ["["], help: "next / previous file, prompt or section", isReady: ready, run: jumpTo("section") },
-  { keys: ["e"], back: ["E"], help: "next / previous failed command", isReady: ready, run: jumpTo("failure") },
-  { keys: ["/"], help: "find in this tab", isReady: ready, run: openTabFind },
-  { keys: ["n", "ctrl+o"], back: ["N"], help: "next / previous match", isReady: ready, run: findNextInTab },
-  { keys: ["y"], help: "copy the command, path, diff or text", isReady: ready, run: copyPart },
-  { keys: ["escape", "q", "ctrl+g"], help: "back to the list", run: closeReader },
+  {
+    name: "reader.next_prompt",
+    back: "reader.previous_prompt",
+    help: "next / previous file, prompt or section",
+    isReady: ready,
+    run: jumpTo("section"),
+  },
+  {
+    name: "reader.next_failure",
+    back: "reader.previous_failure",
+    help: "next / previous failed command",
+    isReady: ready,
+    run: jumpTo("failure"),
+  },
+  { name: "reader.find", help: "find in this tab", isReady: ready, run: openTabFind },
+  {
+    name: "reader.next_match",
+    back: "reader.previous_match",
+    help: "next / previous match",
+    isReady: ready,
+    run: findNextInTab,
+  },
+  { name: "reader.copy", help: "copy the command, path, diff or text", isReady: ready, run: copyPart },
+  { name: "reader.back", help: "back to the list", run: closeReader },
 ];
 
 export const TAB_KEYS: readonly KeyCommand[] = [

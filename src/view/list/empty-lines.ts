@@ -1,4 +1,5 @@
 /** Renders the message that replaces an empty list. */
+
 import { AGENTS } from "../../agents/registry.ts";
 import { pluralize } from "../../model/amounts.ts";
 import { type Line, toSpan } from "../../model/line.ts";
@@ -6,6 +7,7 @@ import type { Listing } from "../protocol.ts";
 import { nameUnknownFormats, renderPlaces, sortPlaces } from "../sources.ts";
 import type { BrowserState } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
+import { getKeyLabel } from "../widgets/bindings.ts";
 import { BOLD, DIM, ERROR, indent, renderItem, SPACE, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import { isIndexed } from "./listing.ts";
 
@@ -29,23 +31,25 @@ function renderNoSessions(state: BrowserState, width: number): Line[] {
     .flatMap((agent) => agent.variables.slice(0, 1))
     .join(" or ");
   const more = places.length - PLACES_SHOWN;
+  const sourcesKey = getKeyLabel(state, "actions.sources");
   const outdated = nameUnknownFormats(state.status);
-  const warning = `There is history of ${outdated} in a format that this version of ah does not read (^X !).`;
+  const warning = `There is history of ${outdated} in a format that this version of ah does not read (${sourcesKey}).`;
   const advice = `History kept somewhere else? Set its agent's variable, such as ${variables}, or homes in ~/.ahrc.`;
   return [
     ...(outdated ? [...wrap([toSafeSpan(warning, WARNING)], width), []] : []),
     [toSpan("No sessions found.", BOLD), toSpan(" ah looked in:")],
     [],
     ...renderPlaces(places.slice(0, PLACES_SHOWN), state.context.host.home, width),
-    ...(more > 0 ? [[toSpan(`  and ${pluralize(more, "more place")} (^X !)`, DIM)]] : []),
+    ...(more > 0 ? [[toSpan(`  and ${pluralize(more, "more place")} (${sourcesKey})`, DIM)]] : []),
     [],
     ...wrap([toSpan(advice)], width),
   ];
 }
 
-function explainNoMatches({ request, counts, fault }: Listing): string {
+function explainNoMatches(state: BrowserState, { request, counts, fault }: Listing): string {
   if (fault) return fault;
-  if (counts.folded > 0) return `Only ${pluralize(counts.folded, "automated session")}. ^X z shows them.`;
+  if (counts.folded > 0)
+    return `Only ${pluralize(counts.folded, "automated session")}. ${getKeyLabel(state, "actions.show_all")} shows them.`;
   if (counts.hidden > 0 && request.query.trim() === "") return `Only ${pluralize(counts.hidden, "hidden session")}.`;
   if (counts.hidden > 0) return `Only hidden sessions match ${request.query.trim()}`;
   if (counts.searched === 0) return `No session passes the filters in ${request.query.trim()}`;
@@ -62,7 +66,7 @@ export function renderEmptyList(state: BrowserState): Line[] {
     return state.status?.indexing ? [[], [toSpan(" Reading the history, newest first…", DIM)]] : [];
   }
   return [
-    ...indent([[], ...wrap([toSafeSpan(explainNoMatches(listing))], width).slice(0, 3), []]),
+    ...indent([[], ...wrap([toSafeSpan(explainNoMatches(state, listing))], width).slice(0, 3), []]),
     ...listing.suggestions.map(({ label }, index) =>
       renderItem([SPACE, toSafeSpan(label)], index === selection.index, size.columns),
     ),

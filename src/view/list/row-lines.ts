@@ -10,7 +10,7 @@ import { formatAge } from "../times.ts";
 import { wrap } from "../transcript/wrap.ts";
 import { toSingleLine } from "../widgets/editor.ts";
 import { scrollToOffset } from "../widgets/text-box.ts";
-import { ACCENT, DIM, ERROR, renderItem, SPACE, toSafeSpan, WARNING } from "../widgets/theme.ts";
+import { ACCENT, DIM, ERROR, renderItem, SPACE, THEME, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import { listRowMarks } from "./marks.ts";
 
 export type RowOptions = Readonly<{
@@ -21,28 +21,28 @@ export type RowOptions = Readonly<{
   now: number;
 }>;
 
-const PROJECT = { color: "blue" } as const;
 /** Below these widths, a row drops its project, then shortens its agent, then drops the agent too. */
 const NARROW = { project: 50, agent: 50, shortAgent: 32 };
 
 function renderDetails(row: ListRow, { width, projectWidth, agentWidth, now }: RowOptions): Line {
-  const { id, short, color } = getAgent(row.session);
+  const { id, short } = getAgent(row.session);
   const when = toSpan(`${formatAge(row.session.modifiedAt, now).padStart(4)} `, DIM);
   if (width < NARROW.shortAgent) return [when];
-  if (width < NARROW.agent) return [toSpan(short, { color }), when];
-  const project = projectWidth > 0 ? [SPACE, ...fit([toSafeSpan(row.project, PROJECT)], projectWidth), SPACE] : [];
-  return [...project, toSpan(` ${shorten(id, agentWidth).padEnd(agentWidth)} `, { color }), when];
+  if (width < NARROW.agent) return [toSpan(short, THEME.agent), when];
+  const project =
+    projectWidth > 0 ? [SPACE, ...fit([toSafeSpan(row.project, THEME.project)], projectWidth), SPACE] : [];
+  return [...project, toSpan(` ${shorten(id, agentWidth).padEnd(agentWidth)} `, THEME.agent), when];
 }
 
 function renderTitle(row: ListRow, selected: boolean, options: RowOptions): Line {
   const { width, projectWidth } = options;
   const [state] = listRowMarks(row);
   const named = projectWidth === 0 && width >= NARROW.project && !row.inCurrentProject && row.project !== "";
-  const project = named ? [...truncate([toSafeSpan(row.project, PROJECT)], 14), toSpan(": ", PROJECT)] : [];
+  const project = named ? [...truncate([toSafeSpan(row.project, THEME.project)], 14), toSpan(": ", THEME.project)] : [];
   const text = toSingleLine(row.session.title);
   const style = { bold: selected, dim: row.session.automated || row.session.archived || row.session.hidden };
   const title = text === "" ? [toSpan("(no prompt)", DIM)] : mark([toSpan(text, style)], row.titleRanges);
-  const machine = row.session.remote ? [toSafeSpan(row.session.remote, { color: "magenta" }), SPACE] : [];
+  const machine = row.session.remote ? [toSafeSpan(row.session.remote, THEME.remote), SPACE] : [];
   const left = [
     toSpan(state?.sign ?? " ", state?.style),
     SPACE,

@@ -4,15 +4,15 @@ import { parseQuery, type Token } from "../../search/query.ts";
 import type { Listing } from "../protocol.ts";
 import type { BrowserState } from "../state.ts";
 import { renderTextBox, type TextBox } from "../widgets/text-box.ts";
-import { DIM, joinWithDots, toSafeSpan, WARNING } from "../widgets/theme.ts";
+import { DIM, joinWithDots, THEME, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import { getCompletion } from "./completion.ts";
 import { getEmptyReason } from "./empty-lines.ts";
 import { countRows, isIndexed } from "./listing.ts";
 
 const getPlaceholder = (columns: number) => (columns >= 100 ? "search prompts, replies, commands, output" : "search");
 const ROLES: readonly (readonly [Token["role"], Style])[] = [
-  ["filter", { color: "cyan" }],
-  ["operator", { color: "magenta", bold: true }],
+  ["filter", THEME.filter],
+  ["operator", THEME.operator],
   ["invalid", { underline: true }],
 ];
 
@@ -46,7 +46,7 @@ function listSummaries(state: BrowserState): Line[] {
     ? toSpan(`reading ${formatNumber(indexing.done)} of ${formatNumber(indexing.total)}`, WARNING)
     : null;
   const order = request.scope === "project" ? `${project} ${listing.ranked ? "favoured" : "first"}` : "everywhere";
-  const scope = project ? toSafeSpan(order, { color: "blue" }) : null;
+  const scope = project ? toSafeSpan(order, THEME.project) : null;
   const sort = request.sort === "newest" ? toSpan("newest first", DIM) : null;
   const exact = request.exact ? toSpan("exact", WARNING) : null;
   const bare = toSpan(`${formatNumber(countRows(listing))}${listing.done && !indexing ? "" : "+"}`, DIM);

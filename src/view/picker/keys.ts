@@ -1,8 +1,8 @@
 /** The picker's keys are those of the browser's list. Any other goes to the search box. */
 import type { Input } from "../input.ts";
 import { contains } from "../layout.ts";
-import { type Binding, findBinding, SCROLLING, STEPPING } from "../widgets/bindings.ts";
-import { applyEditorInput } from "../widgets/editor.ts";
+import { type Binding, findBinding, SCROLLING } from "../widgets/bindings.ts";
+import { applyEditorInput, deleteCharacter } from "../widgets/editor.ts";
 import {
   getPickerLayout,
   getPreviewHeight,
@@ -22,34 +22,39 @@ const toggleReading = (state: PickerState) =>
 
 const ALWAYS: readonly Binding<PickerState>[] = [
   {
-    keys: ["enter"],
+    name: "list.accept",
     help: "pick",
     run: (state) => (getSelectedItem(state) === null ? state : { ...state, effect: "pick" }),
   },
-  { keys: ["tab"], help: "read the preview, or go back", run: toggleReading },
-  { keys: ["shift+down"], back: ["shift+up"], help: "scroll the preview", run: scrollPreview },
-  { keys: ["ctrl+c", "ctrl+q"], help: "quit", run: createEffectHandler("quit") },
-  { keys: ["ctrl+l"], help: "redraw the screen", run: createEffectHandler("repaint") },
-  { keys: ["ctrl+z"], help: "suspend", run: createEffectHandler("suspend") },
+  { name: "list.read", help: "read the preview, or go back", run: toggleReading },
+  { name: "list.preview_down", back: "list.preview_up", help: "scroll the preview", run: scrollPreview },
+  { name: "global.quit", help: "quit", run: createEffectHandler("quit") },
+  { name: "global.redraw", help: "redraw the screen", run: createEffectHandler("repaint") },
+  { name: "global.suspend", help: "suspend", run: createEffectHandler("suspend") },
 ];
 
 export const PICKER_KEYS: readonly Binding<PickerState>[] = [
   ...ALWAYS,
-  { ...STEPPING, help: "next / previous row", run: (state, direction) => selectItem(state, state.index + direction) },
   {
-    keys: ["pagedown"],
-    back: ["pageup"],
+    name: "list.down",
+    back: "list.up",
+    help: "next / previous row",
+    run: (state, direction) => selectItem(state, state.index + direction),
+  },
+  {
+    name: "list.page_down",
+    back: "list.page_up",
     help: "next / previous page",
     run: (state, direction) => selectItem(state, state.index + direction * getPickerLayout(state).list.height),
   },
-  { keys: ["escape", "ctrl+g"], help: "quit", run: createEffectHandler("quit") },
+  { name: "list.quit", help: "quit", run: createEffectHandler("quit") },
   {
-    keys: ["ctrl+d"],
+    name: "list.quit_if_empty",
     help: "quit, if the query is empty",
     run: (state) =>
       state.editor.text === ""
         ? createEffectHandler("quit")(state)
-        : setPickerEditor(state, applyEditorInput(state.editor, { type: "key", name: "delete" })),
+        : setPickerEditor(state, deleteCharacter(state.editor, 1)),
   },
 ];
 
@@ -59,7 +64,7 @@ const READING: readonly Binding<PickerState>[] = [
   { ...SCROLLING.page, run: (state, direction) => scrollPreview(state, direction * getPreviewHeight(state)) },
   { ...SCROLLING.half, run: (state, direction) => scrollPreview(state, direction * (getPreviewHeight(state) >> 1)) },
   { ...SCROLLING.edge, run: (state, direction) => scrollPreview(state, direction * Number.POSITIVE_INFINITY) },
-  { keys: ["escape", "q", "ctrl+g"], help: "back", run: toggleReading },
+  { name: "reader.back", help: "back", run: toggleReading },
 ];
 
 function handleMouse(state: PickerState, { action, x, y }: Extract<Input, { type: "mouse" }>): PickerState {
@@ -76,7 +81,7 @@ function handleMouse(state: PickerState, { action, x, y }: Extract<Input, { type
 
 export function handlePickerInput(state: PickerState, input: Input): PickerState {
   if (input.type === "mouse") return handleMouse(state, input);
-  const found = findBinding(state.reading ? READING : PICKER_KEYS, input);
+  const found = findBinding(state.reading ? READING : PICKER_KEYS, input, state.keys);
   if (found) return found.binding.run(state, found.direction);
-  return state.reading ? state : setPickerEditor(state, applyEditorInput(state.editor, input));
+  return state.reading ? state : setPickerEditor(state, applyEditorInput(state.editor, input, state.keys));
 }

@@ -54,12 +54,18 @@ export function renderPickerPreview(state: PickerState, { width }: Area): Line[]
 }
 
 function listHints({ subject, reading, found }: PickerState): Hint[] {
-  const enter: Hint = ["Enter", subject.verb, 0];
-  const quit: Hint = ["Esc", "quit", 1];
-  if (reading) return [["↑↓", "scroll", 2], ["Space", "page", 3], enter, ["Esc", "back", 1]];
-  if (found.length === 0) return [["^U", "clear", 0], quit];
-  const scroll: Hint[] = subject.preview ? [["⇧↑↓", "scroll preview", 4]] : [];
-  return [enter, ["Tab", "read", 2], ["↑↓", "move", 3], ...scroll, quit];
+  const enter: Hint = ["list.accept", subject.verb, 0];
+  const quit: Hint = ["list.quit", "quit", 1];
+  if (reading)
+    return [
+      [["reader.up", "reader.down"], "scroll", 2],
+      ["reader.page_down", "page", 3],
+      enter,
+      ["reader.back", "back", 1],
+    ];
+  if (found.length === 0) return [["search.cut_to_start", "clear", 0], quit];
+  const scroll: Hint[] = subject.preview ? [[["list.preview_up", "list.preview_down"], "scroll preview", 4]] : [];
+  return [enter, ["list.read", "read", 2], [["list.up", "list.down"], "move", 3], ...scroll, quit];
 }
 
 /** The lines above and below the rows. */
@@ -67,5 +73,5 @@ export type PickerFrame = Readonly<{ box: TextBox; note: Line; hints: Line }>;
 
 export function renderPickerFrame(state: PickerState): PickerFrame {
   const note = [SPACE, toSafeSpan(state.subject.note, WARNING)];
-  return { box: renderPickerBox(state), note, hints: fitHints(listHints(state), state.size.columns) };
+  return { box: renderPickerBox(state), note, hints: fitHints(listHints(state), state) };
 }

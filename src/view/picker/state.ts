@@ -1,5 +1,6 @@
 /** A picker of plain rows: a search box, a table and a preview. */
 
+import type { Keymap } from "../../config/default-keys.ts";
 import { getLineText, type Line, MATCH, measureLine } from "../../model/line.ts";
 import { normalize } from "../../model/normalize.ts";
 import type { Size } from "../input.ts";
@@ -27,6 +28,7 @@ export type PickerState = Readonly<{
   normalized: readonly (readonly string[])[];
   /** The widest cell of each column. */
   widths: readonly number[];
+  keys: Keymap;
   size: Size;
   editor: Editor;
   /** The items that match, in the order shown. `index` and `top` count in this. */
@@ -42,7 +44,7 @@ export type PickerState = Readonly<{
 
 export const GAP = 2;
 
-export function openPicker(subject: PickerContent, size: Size): PickerState {
+export function openPicker(subject: PickerContent, size: Size, keys: Keymap = {}): PickerState {
   const { items } = subject;
   const measureColumn = (column: number) =>
     items.reduce((most, cells) => Math.max(most, measureLine(cells[column] ?? [])), 0);
@@ -51,6 +53,7 @@ export function openPicker(subject: PickerContent, size: Size): PickerState {
     normalized: items.map((cells) => cells.map((cell) => normalize(getLineText(cell)))),
     widths: (items[0] ?? []).map((_, column) => measureColumn(column)),
     size,
+    keys,
     editor: createEditor(""),
     found: [...items.keys()],
     index: 0,

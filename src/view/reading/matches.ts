@@ -2,6 +2,7 @@ import { formatNumber, pluralize } from "../../model/amounts.ts";
 import type { TranscriptMatches } from "../protocol.ts";
 import { type BrowserState, showMessage } from "../state.ts";
 import type { Direction } from "../widgets/bindings.ts";
+import { getKeyLabel } from "../widgets/bindings.ts";
 import { createAnchor } from "./moves.ts";
 import { goTo, isLoaded, requestPage, updateTranscript } from "./pages.ts";
 import { getTranscriptView, type TranscriptView } from "./transcript-view.ts";
@@ -46,7 +47,8 @@ function findOffscreenMatch({ scrollable, cursor, positions }: TranscriptView, d
 export function goToNextMatch(state: BrowserState, direction: Direction): BrowserState {
   const { matches } = state.transcript;
   const view = getTranscriptView(state);
-  if (!matches?.query || !view) return state.reader ? showMessage(state, "Nothing to find yet: press /") : state;
+  if (!matches?.query || !view)
+    return state.reader ? showMessage(state, `Nothing to find yet: press ${getKeyLabel(state, "reader.find")}`) : state;
   const line = findOffscreenMatch(view, direction);
   if (line !== undefined)
     return updateTranscript(state, { anchor: createAnchor(view, { ...view.cursor, line }, null) });

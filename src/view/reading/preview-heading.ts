@@ -7,7 +7,7 @@ import type { ListRow } from "../protocol.ts";
 import { type BrowserState, getLayout } from "../state.ts";
 import { formatTimeSpan } from "../times.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { BOLD, DIM, joinWithDots, toSafeSpan, WARNING } from "../widgets/theme.ts";
+import { BOLD, DIM, joinWithDots, THEME, toSafeSpan, WARNING } from "../widgets/theme.ts";
 
 const FILES_SHOWN = 12;
 
@@ -45,8 +45,8 @@ function listParts(state: BrowserState, width: number): HeadingPart[] {
   const title = [toSafeSpan(session.title || "(no prompt)", BOLD)];
   const where = joinWithDots([
     toSpan(id, { color }),
-    toSafeSpan(shortenPath(shown.row.folder ?? "", home), { color: "blue" }),
-    toSafeSpan(session.branch ?? "", { color: "magenta" }),
+    toSafeSpan(shortenPath(shown.row.folder ?? "", home), THEME.project),
+    toSafeSpan(session.branch ?? "", THEME.branch),
   ]);
   const when = joinWithDots([
     toSpan(formatTimeSpan(session.createdAt, session.modifiedAt, state.now), DIM),

@@ -5,7 +5,18 @@ import { describeError } from "../../model/user-error.ts";
 import type { Area } from "../layout.ts";
 import type { ListRow } from "../protocol.ts";
 import { type BrowserState, getLayout } from "../state.ts";
-import { BOLD, DIM, ERROR, fitBlock, indent, joinWithDots, renderRule, toSafeSpan, WARNING } from "../widgets/theme.ts";
+import {
+  BOLD,
+  DIM,
+  ERROR,
+  fitBlock,
+  indent,
+  joinWithDots,
+  renderRule,
+  THEME,
+  toSafeSpan,
+  WARNING,
+} from "../widgets/theme.ts";
 import { formatMatchLabel } from "./matches.ts";
 import { renderPreviewHeading, renderRemarks } from "./preview-heading.ts";
 import { getTranscriptView, renderStepPane, type TranscriptView } from "./transcript-view.ts";
@@ -49,7 +60,7 @@ function renderTitleRule(row: ListRow, position: Line, width: number): Line {
   const room = width - TITLE_CELLS;
   const right = measureLine(both) <= room || notes.length === 0 ? both : truncate(notes, room);
   const title = toSafeSpan(row.session.title, BOLD);
-  const full = joinWithDots([title, toSafeSpan(row.session.branch ?? "", { color: "magenta" })]);
+  const full = joinWithDots([title, toSafeSpan(row.session.branch ?? "", THEME.branch)]);
   return renderRule(width, measureLine(full) + measureLine(right) + 9 <= width ? full : [title], right);
 }
 

@@ -7,7 +7,7 @@ import type { ListRow } from "../protocol.ts";
 import { type BrowserState, getLayout, type ReaderState } from "../state.ts";
 import { getTabName } from "../tabs/bar.ts";
 import { formatTabPosition, getFileAtCursor, getTabView, renderTabPane } from "../tabs/pane.ts";
-import { BOLD, DIM, HEADING, joinWithDots, SPACE, toSafeSpan, WARNING } from "../widgets/theme.ts";
+import { BOLD, DIM, HEADING, joinWithDots, SPACE, THEME, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import { getTranscriptView, renderStepPane, type TranscriptView } from "./transcript-view.ts";
 
 function renderPosition(state: BrowserState, row: ListRow, { page, step, cursor }: TranscriptView): Line {
@@ -15,7 +15,7 @@ function renderPosition(state: BrowserState, row: ListRow, { page, step, cursor 
   const prompt = prompts.findLastIndex(({ number }) => number <= step.number) + 1;
   const total = page.earlier + page.steps.length + page.later;
   const percent = toSpan(`${Math.floor((100 * (page.earlier + cursor.index)) / total)}%`, DIM);
-  const end = row.live ? toSpan("following", { color: "green" }) : toSpan("end", DIM);
+  const end = row.live ? toSpan("following", THEME.live) : toSpan("end", DIM);
   const inPrompts = prompt > 0 && state.size.columns >= 50;
   return joinWithDots([
     inPrompts ? toSpan(`prompt ${formatNumber(prompt)}/${formatNumber(prompts.length)}`, DIM) : null,
@@ -30,7 +30,7 @@ function renderTitle(state: BrowserState, row: ListRow, subagent: Session | null
     subagent ? toSpan("subagent", WARNING) : null,
     toSafeSpan((subagent ?? row.session).title || "(no prompt)", BOLD),
     toSpan(id, { color }),
-    toSafeSpan(shortenPath(row.folder ?? "", state.context.host.home), { color: "blue" }),
+    toSafeSpan(shortenPath(row.folder ?? "", state.context.host.home), THEME.project),
   ]);
   return justifyLine([SPACE, ...title], right.length > 0 ? [...right, SPACE] : [], state.size.columns);
 }
@@ -40,7 +40,7 @@ export function renderReader(state: BrowserState, { row: wanted, tab }: ReaderSt
   if (tab) {
     const view = getTabView(state);
     const following = wanted.live && state.tabs.cursors[tab] === "end";
-    const place = following ? toSpan("following", { color: "green" }) : view && toSpan(formatTabPosition(view), DIM);
+    const place = following ? toSpan("following", THEME.live) : view && toSpan(formatTabPosition(view), DIM);
     const file = view && body.width >= 60 ? toSafeSpan(getFileAtCursor(view), DIM) : null;
     const right = joinWithDots([ruled ? null : toSpan(getTabName(tab), HEADING), file, place]);
     return { title: renderTitle(state, wanted, null, right), lines: renderTabPane(state, tab, view) };

@@ -1,4 +1,5 @@
 /** What the keys do in a tab. */
+
 import { getOutcome } from "../../model/event.ts";
 import { sanitizeText } from "../../model/safe-text.ts";
 import { closeDialog } from "../dialogs/open.ts";
@@ -9,6 +10,7 @@ import { getLineAt, type LinePosition, walkLines } from "../reading/viewport.ts"
 import { type BrowserState, copyText, openPrompt, showMessage, type TabCursor } from "../state.ts";
 import { hasMatch } from "../transcript/matches.ts";
 import type { Direction } from "../widgets/bindings.ts";
+import { getKeyLabel } from "../widgets/bindings.ts";
 import type { TabPart } from "./content.ts";
 import { getTabView, type TabView } from "./pane.ts";
 import { getPartText, opensSection } from "./part-lines.ts";
@@ -84,7 +86,7 @@ export const jumpTo = (kind: "section" | "failure") =>
 
 export const findNextInTab = withTabView((state, view, direction: Direction) => {
   const { find } = state.tabs;
-  if (!find) return showMessage(state, "Nothing to find yet: press /");
+  if (!find) return showMessage(state, `Nothing to find yet: press ${getKeyLabel(state, "reader.find")}`);
   const matches = (part: TabPart) => hasMatch([getPartText(part)], [find]);
   const next = seek(view, direction, matches);
   const index = next >= 0 ? next : direction > 0 ? view.parts.findIndex(matches) : view.parts.findLastIndex(matches);

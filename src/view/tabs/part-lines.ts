@@ -14,15 +14,15 @@ import { dimLine, drawIndented, drawWithBar, drawWithLabel, flowText, type TextA
 import { renderMarkdown } from "../transcript/markdown.ts";
 import { isMatch, markMatches } from "../transcript/matches.ts";
 import type { StepLines } from "../transcript/step-lines.ts";
-import { BOLD, DIM, ERROR, HEADING, renderRule, SPACE, toSafeSpan, WARNING } from "../widgets/theme.ts";
+import { BOLD, DIM, ERROR, HEADING, renderRule, SPACE, THEME, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import type { FileTotal, TabPart, Tone } from "./content.ts";
 
 export type PartOptions = TextArea & Folders & Readonly<{ now: number; labelCells: number }>;
 type PartOfType<Type extends TabPart["type"]> = Extract<TabPart, { type: Type }>;
 
-const GOOD: Style = { color: "green" };
+const GOOD = THEME.success;
 const TONE_STYLES: Readonly<Record<Tone, Style>> = { plain: {}, good: GOOD, warning: WARNING, bad: ERROR, faint: DIM };
-const KINDS = { add: toSpan("A ", GOOD), update: toSpan("M ", WARNING), delete: toSpan("D ", ERROR) };
+const KINDS = { add: toSpan("A ", THEME.added), update: toSpan("M ", WARNING), delete: toSpan("D ", THEME.removed) };
 const BLOCKS = 5;
 /** Below this width, times and decorations are dropped to leave room for text. */
 const MIN_FULL_WIDTH = 56;
@@ -39,7 +39,11 @@ function renderWithNote(text: Line, note: string, area: TextArea): Line[] {
 
 function renderLineCounts({ added, removed }: FileTotal, cells = 0): Line {
   if (added + removed === 0) return [];
-  return [toSpan(`+${formatNumber(added)}`, GOOD), SPACE, toSpan(`-${formatNumber(removed)}`.padEnd(cells), ERROR)];
+  return [
+    toSpan(`+${formatNumber(added)}`, THEME.added),
+    SPACE,
+    toSpan(`-${formatNumber(removed)}`.padEnd(cells), THEME.removed),
+  ];
 }
 
 /** The share of added and removed lines. */
@@ -48,7 +52,7 @@ function renderChangeBar({ added, removed }: FileTotal): Line {
   const share = Math.round((filled * added) / Math.max(1, added + removed));
   const green = Math.min(Math.max(share, Math.sign(added)), filled - Math.sign(removed));
   return [
-    toSpan("■".repeat(green), GOOD),
+    toSpan("■".repeat(green), THEME.added),
     toSpan("■".repeat(filled - green), ERROR),
     toSpan("·".repeat(BLOCKS - filled), DIM),
   ];
@@ -63,7 +67,7 @@ function renderFile({ file, as }: PartOfType<"file">, options: PartOptions): Lin
     return renderRule(options.width, renderName(options.width - measureLine(counts) - 10, BOLD), counts);
   const width = Math.min(options.width, WIDEST_TABLE);
   const size = width < MIN_FULL_WIDTH ? counts : [...renderLineCounts(file, 5), SPACE, ...renderChangeBar(file)];
-  const kind = file.movedTo ? toSpan("R ", { color: "blue" }) : KINDS[file.kind];
+  const kind = file.movedTo ? toSpan("R ", THEME.read) : KINDS[file.kind];
   return justifyLine([kind, ...renderName(Math.max(4, width - measureLine(size) - 3))], size, width);
 }
 
@@ -82,7 +86,7 @@ function renderCall(step: Step, options: PartOptions): Line[] {
 }
 
 function renderCause({ by, text, at }: PartOfType<"cause">, { width, needles, now }: PartOptions): Line {
-  const speaker = toSpan(`${by} `, { bold: true, color: by === "you" ? "blue" : "magenta" });
+  const speaker = toSpan(`${by} `, by === "you" ? THEME.user : THEME.assistant);
   const time = at === null || width < MIN_FULL_WIDTH ? [] : [SPACE, toSpan(formatTimeSpan(at, at, now), DIM)];
   return justifyLine([speaker, ...markMatches([toSafeSpan(text, { italic: true })], needles)], time, width);
 }

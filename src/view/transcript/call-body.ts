@@ -1,7 +1,7 @@
 import { getOutcome, type Plan, type PlanStep } from "../../model/event.ts";
 import { getLineText, type Line, type Span, type Style, toSpan } from "../../model/line.ts";
 import type { CallStep } from "../../model/step.ts";
-import { BOLD, DIM, ERROR } from "../widgets/theme.ts";
+import { BOLD, DIM, ERROR, THEME } from "../widgets/theme.ts";
 import { type Folders, formatChange, formatPlanStep, getRecordedChanges, listFileNames } from "./call-head.ts";
 import { renderDiff, renderDiffCounts } from "./diff.ts";
 import { createStyler, END_OF_FAILURE, ONLY_MATCHES, renderText, trimBlankLines } from "./folding.ts";
@@ -14,9 +14,9 @@ export type CallBodyOptions = Readonly<{ call: CallStep; summary: Line; folders:
 
 const CHECKS: Readonly<Record<NonNullable<PlanStep["status"]>, readonly [Span, Style]>> = {
   pending: [toSpan("[ ] ", DIM), {}],
-  active: [toSpan("[>] ", { color: "cyan", bold: true }), { bold: true }],
-  done: [toSpan("[x] ", { color: "green" }), DIM],
-  dropped: [toSpan("[-] ", DIM), { dim: true, strike: true }],
+  active: [toSpan("[>] ", { ...THEME.accent, bold: true }), { bold: true }],
+  done: [toSpan("[x] ", THEME.success), DIM],
+  dropped: [toSpan("[-] ", DIM), { ...DIM, strike: true }],
 };
 
 function renderCommand({ call, summary, open }: CallBodyOptions, area: TextArea): Line[] {

@@ -1,35 +1,35 @@
 import { formatDuration, pluralize } from "../../model/amounts.ts";
 import { type Action, type FileChange, getOutcome, type PlanStep } from "../../model/event.ts";
-import { type Color, justifyLine, type Line, measureLine, toSpan, truncate } from "../../model/line.ts";
+import { justifyLine, type Line, measureLine, type Style, toSpan, truncate } from "../../model/line.ts";
 import { getBaseName, isSamePath, shortenPath } from "../../model/paths.ts";
 import { sanitizeLine, shorten } from "../../model/safe-text.ts";
 import type { CallStep } from "../../model/step.ts";
 import { measureText } from "../../model/width.ts";
-import { DIM } from "../widgets/theme.ts";
+import { DIM, THEME } from "../widgets/theme.ts";
 import { renderDiffCounts } from "./diff.ts";
 import type { TextArea } from "./layout.ts";
 import { markMatches } from "./matches.ts";
 
 export type Folders = Readonly<{ home: string; cwd: string | null }>;
 
-const VERBS: Readonly<Record<Action, readonly [string, Color]>> = {
-  run: ["run", "cyan"],
-  read: ["read", "blue"],
-  search: ["find", "blue"],
-  fetch: ["fetch", "blue"],
-  edit: ["edit", "green"],
-  write: ["write", "green"],
-  delegate: ["agent", "magenta"],
-  plan: ["plan", "magenta"],
-  other: ["tool", "cyan"],
+const VERBS: Readonly<Record<Action, readonly [string, Style]>> = {
+  run: ["run", THEME.run],
+  read: ["read", THEME.read],
+  search: ["find", THEME.read],
+  fetch: ["fetch", THEME.read],
+  edit: ["edit", THEME.edit],
+  write: ["write", THEME.edit],
+  delegate: ["agent", THEME.delegate],
+  plan: ["plan", THEME.delegate],
+  other: ["tool", THEME.run],
 };
 
 /** The outcome is cut short before the subject gets fewer cells than this. */
 const LEAST_SUBJECT = 12;
 
 export function renderVerb(call: CallStep, cells: number): Line {
-  const [verb, color] = VERBS[call.action];
-  return [toSpan(verb.padEnd(cells), { color: getOutcome(call.result) === "failed" ? "red" : color })];
+  const [verb, style] = VERBS[call.action];
+  return [toSpan(verb.padEnd(cells), getOutcome(call.result) === "failed" ? THEME.error : style)];
 }
 
 export function getRecordedChanges(call: CallStep): readonly FileChange[] {
@@ -99,10 +99,10 @@ function renderSubject(call: CallStep, folders: Folders, width: number): Line {
 
 /** Lists the possible labels, longest first. */
 function listOutcomeLabels({ result, child, action }: CallStep): Line[] {
-  if (result?.cause) return [[toSpan(result.cause, { color: "yellow" })]];
+  if (result?.cause) return [[toSpan(result.cause, THEME.warning)]];
   if (result?.failed) {
-    const failed = toSpan("FAILED", { color: "red", bold: true });
-    return [[failed, toSpan(result.exitCode ? `, exit ${result.exitCode}` : "", { color: "red" })], [failed]];
+    const failed = toSpan("FAILED", { ...THEME.error, bold: true });
+    return [[failed, toSpan(result.exitCode ? `, exit ${result.exitCode}` : "", THEME.error)], [failed]];
   }
   if (child) return [[toSpan(pluralize(child.steps, "step"), DIM)]];
   if (!result) return [[toSpan("no result", DIM)]];

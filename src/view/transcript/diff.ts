@@ -1,13 +1,11 @@
 import { countDiffLines, type LineCounts } from "../../insights/changes.ts";
 import type { FileChange } from "../../model/event.ts";
 import { type Line, type Style, toSpan } from "../../model/line.ts";
-import { SPACE } from "../widgets/theme.ts";
+import { SPACE, THEME } from "../widgets/theme.ts";
 import { type Fold, renderText } from "./folding.ts";
 import { drawWithBar, type TextArea } from "./layout.ts";
 
-const ADDED: Style = { color: "green" };
-const REMOVED: Style = { color: "red" };
-const STYLES: Readonly<Record<string, Style>> = { "+": ADDED, "-": REMOVED, "@": { color: "cyan", dim: true } };
+const STYLES: Readonly<Record<string, Style>> = { "+": THEME.added, "-": THEME.removed, "@": THEME.hunk };
 
 export function renderDiff(diff: string, fold: Fold | null, area: TextArea): Line[] {
   const styleLine = (line: string) => [toSpan(line, STYLES[line.charAt(0)])];
@@ -19,5 +17,5 @@ export function renderDiffCounts(changes: readonly FileChange[]): Line {
   if (changes.every((change) => change.diff === "")) return [];
   const counts = changes.map((change) => countDiffLines(change.diff));
   const sum = (side: keyof LineCounts) => counts.reduce((total, each) => total + each[side], 0);
-  return [toSpan("  "), toSpan(`+${sum("added")}`, ADDED), SPACE, toSpan(`-${sum("removed")}`, REMOVED)];
+  return [toSpan("  "), toSpan(`+${sum("added")}`, THEME.added), SPACE, toSpan(`-${sum("removed")}`, THEME.removed)];
 }

@@ -19,6 +19,7 @@ import typescript from "highlight.js/lib/languages/typescript";
 import xml from "highlight.js/lib/languages/xml";
 import yaml from "highlight.js/lib/languages/yaml";
 import { getLineText, type Line, type Span, type Style, toSpan } from "../../model/line.ts";
+import { THEME } from "../widgets/theme.ts";
 
 const GRAMMARS = {
   bash,
@@ -43,13 +44,13 @@ const GRAMMARS = {
 
 /** By highlight.js's scope, or the part of it before a dot. Yellow is left to matches. */
 const SCOPES: readonly (readonly [Style, string[]])[] = [
-  [{ color: "magenta" }, ["keyword", "variable.language", "selector-tag", "name"]],
-  [{ color: "green" }, ["string", "regexp"]],
-  [{ color: "cyan" }, ["number", "literal", "symbol", "type", "built_in", "variable", "title.class"]],
-  [{ color: "blue" }, ["title", "attr", "attribute", "selector-class", "selector-id"]],
-  [{ color: "blue", bold: true }, ["section"]],
-  [{ dim: true }, ["meta"]],
-  [{ dim: true, italic: true }, ["comment"]],
+  [THEME.keyword, ["keyword", "variable.language", "selector-tag", "name"]],
+  [THEME.string, ["string", "regexp"]],
+  [THEME.literal, ["number", "literal", "symbol", "type", "built_in", "variable", "title.class"]],
+  [THEME.symbol, ["title", "attr", "attribute", "selector-class", "selector-id"]],
+  [{ ...THEME.symbol, bold: true }, ["section"]],
+  [THEME.muted, ["meta"]],
+  [THEME.comment, ["comment"]],
   [{}, ["subst"]],
 ];
 const STYLES = new Map(SCOPES.flatMap(([style, scopes]) => scopes.map((scope) => [scope, style] as const)));

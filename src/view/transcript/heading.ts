@@ -1,7 +1,7 @@
 import { type Color, justifyLine, type Line, toSpan, truncate } from "../../model/line.ts";
 import type { Step } from "../../model/step.ts";
 import { formatClock, formatScreenDate, isSameDay } from "../times.ts";
-import { DIM } from "../widgets/theme.ts";
+import { DIM, THEME } from "../widgets/theme.ts";
 
 export type AgentLabel = Readonly<{ id: string; color: Color }>;
 
@@ -19,9 +19,9 @@ function getSpeakerKind({ type }: Step): string {
 }
 
 export function renderSpeaker(step: Step, agent: AgentLabel, cells = 0): Line {
-  if (step.type === "prompt") return [toSpan("you".padEnd(cells), { bold: true, color: "blue" })];
+  if (step.type === "prompt") return [toSpan("you".padEnd(cells), THEME.user)];
   if (step.type === "unknown") return [toSpan("text".padEnd(cells), DIM)];
-  return [toSpan(agent.id.padEnd(cells), { bold: true, color: agent.color })];
+  return [toSpan(agent.id.padEnd(cells), { ...THEME.assistant, color: agent.color })];
 }
 
 /** Returns "inherited", "rewound" or both, or an empty string for an ordinary step. */
@@ -37,7 +37,7 @@ export function startsTurn(step: Step, previous: Step | undefined): boolean {
 
 export function renderHeading(step: Step, previous: Step | undefined, { agent, width, now }: HeadingOptions): Line {
   const status = describeStepStatus(step);
-  const left = [...renderSpeaker(step, agent), toSpan(status && `  ${status}`, { dim: true, italic: true })];
+  const left = [...renderSpeaker(step, agent), toSpan(status && `  ${status}`, { ...DIM, italic: true })];
   // A notice shows no time, so a day that began with one has not been named yet.
   const before = previous?.type === "notice" ? now : (previous?.at ?? now);
   const time = step.at === null ? "" : formatTime(step.at, before, now);

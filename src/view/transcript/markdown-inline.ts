@@ -1,12 +1,12 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import { getLineText, type Line, type Style, toSpan } from "../../model/line.ts";
 import { sanitizeLine } from "../../model/safe-text.ts";
-import { DIM } from "../widgets/theme.ts";
+import { DIM, THEME } from "../widgets/theme.ts";
 import { filterKnownTokens } from "./markdown-tokens.ts";
 
 /** A web address is shown after its label. Other targets are mostly long paths of the file that the label names. */
 function renderLink(link: Tokens.Link, style: Style): Line {
-  const label = renderInline(link.tokens, { ...style, color: "blue", underline: true });
+  const label = renderInline(link.tokens, { ...style, ...THEME.link });
   const target = sanitizeLine(link.href);
   const text = getLineText(label);
   if (text === "") return [toSpan(link.raw, style)];
@@ -27,7 +27,7 @@ function renderToken(token: MarkedToken, style: Style): Line {
         ? renderInline(token.tokens, { ...style, strike: true })
         : [toSpan("~", style), ...renderInline(token.tokens, style), toSpan("~", style)];
     case "codespan":
-      return [toSpan(token.text, { ...style, color: "cyan" })];
+      return [toSpan(token.text, { ...style, ...THEME.code })];
     case "link":
       return renderLink(token, style);
     case "image":

@@ -1,6 +1,6 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import { type Line, type Style, toSpan } from "../../model/line.ts";
-import { DIM } from "../widgets/theme.ts";
+import { DIM, THEME } from "../widgets/theme.ts";
 import { renderDiff } from "./diff.ts";
 import { type Fold, renderText, trimBlankLines } from "./folding.ts";
 import { highlightCode } from "./highlight.ts";
@@ -19,7 +19,7 @@ const BULLETS = ["•", "◦"];
 type Nesting = Readonly<{ style: Style; lists: number }>;
 
 function getHeadingStyle(depth: number): Style {
-  return depth <= 2 ? { bold: true, color: "magenta", underline: depth === 1 } : { bold: true };
+  return depth <= 2 ? { ...THEME.heading, underline: depth === 1 } : { bold: true };
 }
 
 function renderCode(code: Tokens.Code, area: TextArea): Line[] {
@@ -30,7 +30,7 @@ function renderCode(code: Tokens.Code, area: TextArea): Line[] {
 }
 
 function renderMarker(list: Tokens.List, item: Tokens.ListItem, index: number, nesting: Nesting): Line {
-  const box = item.task ? [item.checked ? toSpan("[x] ", { color: "green" }) : toSpan("[ ] ", DIM)] : [];
+  const box = item.task ? [item.checked ? toSpan("[x] ", THEME.success) : toSpan("[ ] ", DIM)] : [];
   if (!list.ordered) return item.task ? box : [toSpan(`${BULLETS[nesting.lists % BULLETS.length]} `, DIM)];
   const start = Number(list.start);
   const digits = String(start + list.items.length - 1).length;
@@ -63,7 +63,7 @@ function renderBlock(token: MarkedToken, area: TextArea, nesting: Nesting): Line
       return renderMarkdownTable(token, area);
     case "blockquote": {
       const quoted = { ...nesting, style: { italic: true } };
-      return drawWithBar(area, (inner) => renderBlocks(token.tokens, inner, quoted, true), { color: "magenta" });
+      return drawWithBar(area, (inner) => renderBlocks(token.tokens, inner, quoted, true), THEME.quote);
     }
     case "hr":
       return [[toSpan("─".repeat(area.width), DIM)]];

@@ -1,7 +1,7 @@
 import type { Notice } from "../../model/event.ts";
 import type { Span, Style } from "../../model/line.ts";
 import { type Line, toSpan } from "../../model/line.ts";
-import { DIM, ERROR, WARNING } from "../widgets/theme.ts";
+import { DIM, ERROR, THEME, WARNING } from "../widgets/theme.ts";
 import { createStyler, type Fold, renderText } from "./folding.ts";
 import { drawIndented, drawWithBar, drawWithLabel, renderLabelledRule, type TextArea } from "./layout.ts";
 
@@ -14,9 +14,9 @@ const COMPACTED = "compacted here; the agent sees only a summary of the above";
 function renderTypedCommand(text: string, sign: string, fold: Fold | null, area: TextArea): Line[] {
   const [typed = ""] = text.split("\n", 1);
   const line = typed.startsWith(sign) ? typed.slice(1).trimStart() : typed;
-  const label = toSpan(sign === "!" ? "! " : sign, { color: "cyan" });
+  const label = toSpan(sign === "!" ? "! " : sign, THEME.run);
   return [
-    ...drawWithLabel(area, [label], (inner) => renderText(line, fold, inner, createStyler({ color: "cyan" }))),
+    ...drawWithLabel(area, [label], (inner) => renderText(line, fold, inner, createStyler(THEME.run))),
     ...drawWithBar(area, (inner) => renderText(text.slice(typed.length), fold, inner, createStyler(DIM))),
   ];
 }
@@ -35,7 +35,7 @@ export function renderNotice({ notice, text = "" }: Notice, open: boolean, area:
     case "interrupted":
       return renderDivider(toSpan("interrupted", WARNING));
     case "error":
-      return renderRuled(toSpan("API error", { color: "red", bold: true }), fold, ERROR);
+      return renderRuled(toSpan("API error", { ...ERROR, bold: true }), fold, ERROR);
     case "task":
       return renderRuled(toSpan("task from the parent session", DIM), open ? null : TASK);
     case "command":

@@ -32,34 +32,34 @@ function undo(state: TriageState): TriageState {
 }
 
 const DECIDING: readonly Binding<TriageState>[] = [
-  { keys: ["a"], help: "approve", run: createDecisionHandler(() => ({ type: "approve" })) },
-  { keys: ["e"], help: "reword, then approve", run: reword },
-  { keys: ["r"], help: "reject", run: createDecisionHandler(() => ({ type: "reject" })) },
-  { keys: ["s"], help: "snooze", run: createDecisionHandler(() => ({ type: "snooze" })) },
+  { name: "triage.approve", help: "approve", run: createDecisionHandler(() => ({ type: "approve" })) },
+  { name: "triage.reword", help: "reword, then approve", run: reword },
+  { name: "triage.reject", help: "reject", run: createDecisionHandler(() => ({ type: "reject" })) },
+  { name: "triage.snooze", help: "snooze", run: createDecisionHandler(() => ({ type: "snooze" })) },
   {
-    keys: ["c"],
-    back: ["C"],
+    name: "triage.next_scope",
+    back: "triage.previous_scope",
     help: "next / previous scope",
     run: createDecisionHandler((state, lesson, direction) => ({
       type: "scope",
       scope: getNextScope(state, lesson, direction),
     })),
   },
-  { keys: ["u"], help: "undo", run: undo },
-  { keys: ["enter"], help: "read the evidence, or go back", run: (state) => forwardKey(state, "tab") },
+  { name: "triage.undo", help: "undo", run: undo },
+  { name: "triage.read", help: "read the evidence, or go back", run: (state) => forwardKey(state, "tab") },
 ];
 
 const LISTING: readonly Binding<TriageState>[] = [
   {
-    keys: ["j"],
-    back: ["k"],
+    name: "triage.down",
+    back: "triage.up",
     help: "next / previous row",
     run: (state, by) => forwardKey(state, by > 0 ? "down" : "up"),
   },
-  { keys: ["/"], help: "filter", run: (state) => ({ ...state, filtering: true }) },
-  { keys: ["q"], help: "quit", run: (state) => forwardKey(state, "ctrl+q") },
+  { name: "triage.filter", help: "filter", run: (state) => ({ ...state, filtering: true }) },
+  { name: "triage.quit", help: "quit", run: (state) => forwardKey(state, "ctrl+q") },
   {
-    keys: ["escape"],
+    name: "triage.back",
     help: "clear the filter, or quit",
     run: (state) => (state.picker.editor.text ? clearFilter(state) : forwardKey(state, "ctrl+q")),
   },
@@ -72,7 +72,7 @@ function handleRewordInput(state: TriageState, editor: Editor, input: Input): Tr
   if (name === "enter") return createDecisionHandler(() => ({ type: "approve", rule: editor.text }))(state);
   if (["escape", "ctrl+g", "ctrl+c"].includes(name)) return { ...state, rewording: null };
   if (["ctrl+q", "ctrl+l", "ctrl+z", "shift+up", "shift+down"].includes(name)) return forwardInput(state, input);
-  return { ...state, rewording: applyEditorInput(editor, input) };
+  return { ...state, rewording: applyEditorInput(editor, input, state.picker.keys) };
 }
 
 function handleFilterInput(state: TriageState, input: Input): TriageState {
@@ -86,7 +86,7 @@ export function handleTriageInput(before: TriageState, input: Input): TriageStat
   if (state.rewording) return handleRewordInput(state, state.rewording, input);
   if (state.filtering) return handleFilterInput(state, input);
   const { reading, editor } = state.picker;
-  const found = findBinding(reading ? DECIDING : TRIAGE_KEYS, input);
+  const found = findBinding(reading ? DECIDING : TRIAGE_KEYS, input, state.picker.keys);
   if (found) return found.binding.run(state, found.direction);
   const next = forwardInput(state, input);
   // The search box ignores input until `/` is pressed.

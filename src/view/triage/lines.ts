@@ -17,18 +17,18 @@ function renderBox({ picker: { editor, size }, lessons, filtering, rewording }: 
 function listHints({ picker: { reading, editor }, past, filtering, rewording }: TriageState): Hint[] {
   if (rewording || filtering)
     return [
-      ["Enter", rewording ? "approve in these words" : "keep the filter", 0],
-      ["Esc", "cancel", 1],
+      ["dialog.accept", rewording ? "approve in these words" : "keep the filter", 0],
+      ["dialog.close", "cancel", 1],
     ];
   return [
-    ["a", "approve", 0],
-    ["e", "reword", 2],
-    ["r", "reject", 0],
-    ["s", "snooze", 3],
-    ["c", "scope", 4],
-    ...(past.length > 0 ? [["u", "undo", 2] as const] : []),
-    reading ? ["↑↓", "scroll", 6] : ["Tab", "read", 5],
-    reading || editor.text ? ["Esc", "back", 1] : ["q", "quit", 1],
+    ["triage.approve", "approve", 0],
+    ["triage.reword", "reword", 2],
+    ["triage.reject", "reject", 0],
+    ["triage.snooze", "snooze", 3],
+    ["triage.next_scope", "scope", 4],
+    ...(past.length > 0 ? [["triage.undo", "undo", 2] as const] : []),
+    reading ? [["reader.up", "reader.down"], "scroll", 6] : ["list.read", "read", 5],
+    reading || editor.text ? [reading ? "reader.back" : "triage.back", "back", 1] : ["triage.quit", "quit", 1],
   ];
 }
 
@@ -37,6 +37,6 @@ export function renderTriageFrame(state: TriageState): PickerFrame {
   return {
     box: renderBox(state),
     note: note ? [SPACE, toSafeSpan(note.text, note.failed ? ERROR : undefined)] : [],
-    hints: fitHints(listHints(state), picker.size.columns),
+    hints: fitHints(listHints(state), picker),
   };
 }

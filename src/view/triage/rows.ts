@@ -6,11 +6,11 @@ import { getBaseName, shortenPath } from "../../model/paths.ts";
 import { formatLocalTime } from "../../model/time-spec.ts";
 import type { PickerPreview } from "../picker/state.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { ACCENT, BOLD, DIM, ERROR, joinWithDots, toSafeSpan, WARNING } from "../widgets/theme.ts";
+import { ACCENT, BOLD, DIM, ERROR, joinWithDots, THEME, toSafeSpan, WARNING } from "../widgets/theme.ts";
 
 const STYLES: Readonly<Record<LessonState, Style>> = {
   candidate: DIM,
-  approved: { color: "green" },
+  approved: THEME.success,
   rejected: ERROR,
   snoozed: WARNING,
 };

@@ -1,4 +1,5 @@
 /** A line of text under readline's keys. The caret is an offset, and moves by whole characters. */
+import type { Keymap } from "../../config/default-keys.ts";
 import { sanitizeText } from "../../model/safe-text.ts";
 import { splitGraphemes } from "../../model/width.ts";
 import type { Input } from "../input.ts";
@@ -48,6 +49,10 @@ function removeTo(editor: Editor, offset: number): Editor {
   return { ...editor, text: editor.text.slice(0, caret) + editor.text.slice(Math.max(offset, editor.caret)), caret };
 }
 
+export function deleteCharacter(editor: Editor, direction: Direction): Editor {
+  return removeTo(editor, skipCharacter(editor, direction));
+}
+
 function killTo(editor: Editor, offset: number): Editor {
   const killed = editor.text.substring(offset, editor.caret);
   return killed === "" ? editor : { ...removeTo(editor, offset), killed };
@@ -55,44 +60,48 @@ function killTo(editor: Editor, offset: number): Editor {
 
 export const EDITOR_KEYS: readonly Binding<Editor>[] = [
   {
-    keys: ["right", "ctrl+f"],
-    back: ["left", "ctrl+b"],
+    name: "search.right",
+    back: "search.left",
     help: "move by a character",
     run: (editor, direction) => ({ ...editor, caret: skipCharacter(editor, direction) }),
   },
   {
-    keys: ["alt+f", "ctrl+right", "alt+right"],
-    back: ["alt+b", "ctrl+left", "alt+left"],
+    name: "search.word_right",
+    back: "search.word_left",
     help: "move by a word",
     run: (editor, direction) => ({ ...editor, caret: skipWord(editor, direction, WORD) }),
   },
   {
-    keys: ["end", "ctrl+e"],
-    back: ["home", "ctrl+a"],
+    name: "search.end",
+    back: "search.start",
     help: "go to the end / start",
     run: (editor, direction) => ({ ...editor, caret: direction > 0 ? editor.text.length : 0 }),
   },
   {
-    keys: ["delete", "ctrl+d"],
-    back: ["backspace", "ctrl+h"],
+    name: "search.delete",
+    back: "search.delete_back",
     help: "delete the next / previous character",
-    run: (editor, direction) => removeTo(editor, skipCharacter(editor, direction)),
+    run: deleteCharacter,
   },
   {
-    keys: ["alt+d"],
-    back: ["alt+backspace"],
+    name: "search.cut_word",
+    back: "search.cut_word_back",
     help: "cut the next / previous word",
     run: (editor, direction) => killTo(editor, skipWord(editor, direction, WORD)),
   },
-  { keys: ["ctrl+w"], help: "cut back to a space", run: (editor) => killTo(editor, skipWord(editor, -1, NOT_SPACE)) },
-  { keys: ["ctrl+u"], help: "cut back to the start", run: (editor) => killTo(editor, 0) },
-  { keys: ["ctrl+y"], help: "paste what was cut", run: (editor) => insertText(editor, editor.killed) },
+  {
+    name: "search.cut_to_space",
+    help: "cut back to a space",
+    run: (editor) => killTo(editor, skipWord(editor, -1, NOT_SPACE)),
+  },
+  { name: "search.cut_to_start", help: "cut back to the start", run: (editor) => killTo(editor, 0) },
+  { name: "search.paste", help: "paste what was cut", run: (editor) => insertText(editor, editor.killed) },
 ];
 
 /** Returns the same editor if the input means nothing to it. */
-export function applyEditorInput(editor: Editor, input: Input): Editor {
+export function applyEditorInput(editor: Editor, input: Input, keys: Keymap): Editor {
   if (input.type === "text") return insertText(editor, input.text);
   if (input.type === "paste") return insertText(editor, input.text.trim());
-  const found = findBinding(EDITOR_KEYS, input);
+  const found = findBinding(EDITOR_KEYS, input, keys);
   return found ? found.binding.run(editor, found.direction) : editor;
 }

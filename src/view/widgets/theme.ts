@@ -1,13 +1,10 @@
 /** The few styles and ornaments that every pane shares. */
 import { fit, type Line, measureLine, type Span, type Style, toSpan, truncate } from "../../model/line.ts";
 import { sanitizeLine } from "../../model/safe-text.ts";
+import { THEME } from "../../model/theme.ts";
 
-export const DIM: Style = { dim: true };
-export const BOLD: Style = { bold: true };
-export const ACCENT: Style = { color: "cyan" };
-export const HEADING: Style = { color: "cyan", bold: true };
-export const WARNING: Style = { color: "yellow" };
-export const ERROR: Style = { color: "red" };
+export { THEME };
+export const { muted: DIM, title: BOLD, accent: ACCENT, key: HEADING, warning: WARNING, error: ERROR } = THEME;
 
 export const SPACE: Span = toSpan(" ");
 
@@ -22,7 +19,7 @@ export function joinWithDots(parts: readonly (Span | null)[]): Line {
 }
 
 /** `── left ───── right ──` */
-export function renderRule(width: number, left: Line = [], right: Line = [], style: Style = DIM): Line {
+export function renderRule(width: number, left: Line = [], right: Line = [], style: Style = THEME.border): Line {
   const end = right.length > 0 && measureLine(right) + 12 <= width ? [SPACE, ...right, toSpan(" ──", style)] : [];
   const room = width - measureLine(end);
   const start = left.length > 0 ? [toSpan("── ", style), ...truncate(left, room - 5), SPACE] : [];
@@ -34,7 +31,7 @@ export function renderDivider(left: readonly Line[], right: readonly Line[], hei
   const isRule = (line: Line | undefined) => line?.[0]?.text.startsWith("─") === true;
   return Array.from({ length: height }, (_, y) => {
     const joints = isRule(left[y]) ? "┤┼" : "│├";
-    return [toSpan(joints.charAt(isRule(right[y]) ? 1 : 0), DIM)];
+    return [toSpan(joints.charAt(isRule(right[y]) ? 1 : 0), THEME.border)];
   });
 }
 
@@ -42,7 +39,7 @@ export function renderDivider(left: readonly Line[], right: readonly Line[], hei
 export function renderItem(line: Line, selected: boolean, width: number): Line {
   if (!selected) return fit([SPACE, ...line], width);
   return fit([toSpan("❯"), ...line], width).map(({ text, style }) =>
-    toSpan(text, { ...ACCENT, inverse: true, bold: style?.bold, underline: style?.underline }),
+    toSpan(text, { ...THEME.selection, bold: style?.bold, underline: style?.underline }),
   );
 }
 

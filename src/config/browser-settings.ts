@@ -1,0 +1,29 @@
+/** The `[browser]` table. Each line of `readBrowserSettings` gives a key its name, type and default. */
+
+export type OptionReader = Readonly<{
+  readFlag(key: string, otherwise: boolean): boolean;
+  /** The first choice is the default. */
+  readChoice<const T extends string>(key: string, choices: readonly [T, ...T[]]): T;
+  /** Some of the choices, in the user's order. Null if the key is not set. */
+  readChoices<const T extends string>(key: string, choices: readonly T[]): readonly T[] | null;
+}>;
+
+export function readBrowserSettings(table: OptionReader) {
+  return {
+    scope: table.readChoice("scope", ["project", "everywhere"]),
+    sort: table.readChoice("sort", ["best", "newest"]),
+    exact: table.readFlag("exact", false),
+    preview: table.readFlag("preview", true),
+    mouse: table.readFlag("mouse", true),
+    tools: table.readChoice("tool_calls", ["line", "full", "hidden"]),
+    thinking: table.readFlag("thinking", false),
+  };
+}
+
+export type BrowserSettings = Readonly<ReturnType<typeof readBrowserSettings>>;
+
+export const DEFAULT_BROWSER_SETTINGS: BrowserSettings = readBrowserSettings({
+  readFlag: (_, otherwise) => otherwise,
+  readChoice: (_, [first]) => first,
+  readChoices: () => null,
+});

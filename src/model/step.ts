@@ -1,4 +1,5 @@
 import type { AgentText, Notice, Prompt, ToolCall, ToolResult } from "./event.ts";
+import { isSamePath } from "./paths.ts";
 
 export type CallStep = ToolCall &
   Readonly<{
@@ -16,3 +17,9 @@ export type Step = (Prompt | AgentText | Notice | CallStep) &
     inherited: boolean;
     rewound: boolean;
   }>;
+
+/** Agents often begin by changing to the folder that they are in, which would crowd out what they ran. */
+export function formatCommand(command: string, cwd: string | null): string {
+  const [start = "", folder] = /^\s*cd ["']?([^\n"']{1,1000}?)["']? && /.exec(command) ?? [];
+  return (folder && cwd && isSamePath(folder, cwd) ? command.slice(start.length) : command).trim();
+}

@@ -13,6 +13,8 @@ export type Folder = Readonly<{
   exists: boolean;
   /** The main checkout of its git repository, which all worktrees share. */
   repository: string | null;
+  /** The top folder of the checkout or worktree that it is in. */
+  checkout: string | null;
   /** The repository, else the folder itself. */
   project: string;
   /** Compare projects by this. */
@@ -21,7 +23,7 @@ export type Folder = Readonly<{
   branch: string | null;
 }>;
 
-type Checkout = Readonly<{ repository: string; branch: string | null }>;
+type Checkout = Readonly<{ top: string; repository: string; branch: string | null }>;
 
 export function tryStat(path: string): Stats | undefined {
   try {
@@ -52,9 +54,9 @@ function readCheckout(folder: string): Checkout | null {
   const gitFolder = stats.isDirectory() ? marker : resolve(folder, readFirstLine(marker).replace(/^gitdir: /, ""));
   const branch = /^ref: refs\/heads\/(?!\.invalid$)(.+)/.exec(readFirstLine(join(gitFolder, "HEAD")))?.[1] ?? null;
   const shared = readFirstLine(join(gitFolder, "commondir"));
-  if (shared === "") return { repository: folder, branch };
+  if (shared === "") return { top: folder, repository: folder, branch };
   const common = resolve(gitFolder, shared);
-  return { repository: basename(common).startsWith(".") ? dirname(common) : common, branch };
+  return { top: folder, repository: basename(common).startsWith(".") ? dirname(common) : common, branch };
 }
 
 /** Looks up each folder once. Create a new instance to see changes. */
@@ -86,7 +88,16 @@ export class Projects {
     const project = getOrCreate(this.#spellings, projectKey, () => (checkout || exists ? realTop : null) ?? top);
     const repository = checkout ? project : null;
     const branch = exists ? (checkout?.branch ?? null) : null;
-    return { path, exists, repository, project, projectKey, projectName: getBaseName(project), branch };
+    return {
+      path,
+      exists,
+      repository,
+      checkout: checkout?.top ?? null,
+      project,
+      projectKey,
+      projectName: getBaseName(project),
+      branch,
+    };
   }
 
   /** Tests for the folders that `--here` covers from `start`: its repository, or else all that lies below it. */

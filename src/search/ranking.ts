@@ -16,6 +16,8 @@ export type RankingOptions = Readonly<{
   isHere(tree: SessionTree): boolean;
   /** If there is no text to rank by, such a tree comes before the current project. */
   isOnTop?(tree: SessionTree): boolean;
+  /** If there is no text to rank by, the trees that have an urgency come first of all, the highest first. */
+  getUrgency?(tree: SessionTree): number | undefined;
   /** It is left out, but counts towards how rare a word is. */
   isExcluded?: ((tree: SessionTree) => boolean) | undefined;
   /** The calling agent's own session contains the query itself, so it ranks last. */
@@ -129,12 +131,14 @@ export class Ranking {
 
   /** Filters alone leave nothing to rank by. */
   *#list(): Resumable<void> {
-    const { isOnTop, isHere, isExcluded } = this.#order;
+    const { getUrgency, isOnTop, isHere, isExcluded } = this.#order;
     const { trees } = this.#context;
-    const sections = trees.map((tree) =>
-      isOnTop?.(tree) ? SECTION.onTop : isHere(tree) ? SECTION.usual : SECTION.elsewhere,
-    );
-    for (const section of [SECTION.onTop, SECTION.usual, SECTION.elsewhere]) {
+    const sections = trees.map((tree) => {
+      const urgency = getUrgency?.(tree);
+      if (urgency !== undefined) return SECTION.onTop - urgency;
+      return isOnTop?.(tree) ? SECTION.onTop : isHere(tree) ? SECTION.usual : SECTION.elsewhere;
+    });
+    for (const section of [...new Set(sections)].sort((a, b) => a - b)) {
       for (let place = sections.indexOf(section); place >= 0; place = sections.indexOf(section, place + 1)) {
         const tree = trees[place];
         if (tree && !isExcluded?.(tree) && (yield* this.#compiled.search.matches(tree)))

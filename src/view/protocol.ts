@@ -1,6 +1,7 @@
 /** What the browser and the engine send each other. It is plain data, because it crosses between threads. */
 
 import { DEFAULT_BROWSER_SETTINGS } from "../config/browser-settings.ts";
+import type { LiveActivity } from "../model/live-activity.ts";
 import type { Needle } from "../model/needles.ts";
 import type { Range } from "../model/normalize.ts";
 import type { HistoryLocation, LiveSession, ReadProblem, Session, StateName } from "../model/session.ts";
@@ -16,6 +17,8 @@ export type ListRequest = Readonly<{
   exact: boolean;
   /** Automated and hidden sessions too. */
   showAll: boolean;
+  /** Only the live sessions. */
+  liveOnly?: boolean;
   /** How many changes the user has made to the vault. The reply reflects all of them. */
   revision: number;
   /** A session's key. The rows continue past `limit` until they include that session. */
@@ -58,7 +61,7 @@ export type RowHit = Readonly<{
 export type ListRow = Readonly<{
   session: Session;
   /** Without a current project, nothing is `here`. */
-  group: "pinned" | "here" | "elsewhere";
+  group: "live" | "pinned" | "here" | "elsewhere";
   /** Orders it among the rows of other machines. See `compareRanks`. */
   rank?: readonly number[];
   /** The name of its repository, or of its folder. */
@@ -66,6 +69,8 @@ export type ListRow = Readonly<{
   inCurrentProject: boolean;
   live: LiveSession | null;
   state: StateName;
+  /** Set if the session is live. */
+  activity?: LiveActivity;
   /** The folder to resume in: its own, or where the user said that it went. */
   folder: string | null;
   folderGone: boolean;
@@ -85,10 +90,10 @@ export type ListRow = Readonly<{
 
 export type Listing = Readonly<{
   request: ListRequest;
-  /** In the order to show. Under scope `everywhere`, all but the pinned ones are `elsewhere`. */
+  /** In the order to show. Under scope `everywhere`, all but the live and pinned ones are `elsewhere`. */
   rows: readonly ListRow[];
   counts: Readonly<{
-    /** These two include the pinned sessions. */
+    /** These two include the live and pinned sessions. */
     here: number;
     elsewhere: number;
     /** Automated sessions left out of `rows`. */
@@ -166,6 +171,8 @@ export type EngineStatus = Readonly<{
   project: string | null;
   /** Sessions in the index, subagents aside. */
   sessions: number;
+  /** How many sessions wait for the user and how many work, whatever the query. Hidden ones are not counted. */
+  live?: Readonly<{ waiting: number; working: number }>;
   /** The agents' files have been compared with the index at least once. Until then, an empty list proves nothing. */
   scanned: boolean;
   /** Set while a refresh that has taken over 300 ms goes on. `reachedBack` is the date of the oldest file read. */
@@ -199,5 +206,7 @@ export type EngineMessage =
   | Readonly<{ type: "tab-failed"; request: TabRequest; reason: string }>
   | Readonly<{ type: "matches"; matches: TranscriptMatches }>
   | Readonly<{ type: "status"; status: EngineStatus }>
+  /** A session has begun to wait for the user. Secrets in the texts are masked. */
+  | Readonly<{ type: "waiting"; title: string; body: string }>
   /** The history cannot be opened at all. */
   | Readonly<{ type: "failed"; reason: string }>;

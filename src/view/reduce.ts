@@ -32,6 +32,8 @@ function applyEngineMessage(state: BrowserState, message: EngineMessage): Browse
       return receiveMatches(state, message.matches);
     case "status":
       return setStatus(state, message.status);
+    case "waiting":
+      return state;
     case "failed":
       return { ...state, failure: message.reason, listing: null, reader: null };
   }

@@ -1,6 +1,7 @@
 /** Builds the top of the list from the newest sessions alone, because loading a large history takes many frames. */
 
 import { isSameFolder } from "../../config/same-folder.ts";
+import { buildLiveBoard } from "../../history/live-activity.ts";
 import { runToCompletion } from "../../model/resumable.ts";
 import { CompiledQuery } from "../../search/compiled-query.ts";
 import type { History } from "../../search/history.ts";
@@ -41,7 +42,7 @@ export function buildFirstPage(history: History, request: ListRequest): Listing 
   const send = (listing: Listing) => {
     if (listing.rows.length > 0) firstPage = { ...listing, settled: false, done: false };
   };
-  const listener = { indexed: false, scores: null, send };
+  const listener = { indexed: false, scores: null, live: buildLiveBoard(history, now), send };
   runToCompletion(new Lister(request, hits, context, listener).search(false));
   return firstPage;
 }

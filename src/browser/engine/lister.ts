@@ -1,5 +1,6 @@
 /** Answers one list request, and sends the listing again as more of it is known. */
 
+import { type LiveBoard, measureUrgency } from "../../history/live-activity.ts";
 import type { Resumable } from "../../model/resumable.ts";
 import type { SessionTree } from "../../search/catalog.ts";
 import type { SearchContext } from "../../search/compiled-query.ts";
@@ -25,6 +26,7 @@ export type ListerOptions = Readonly<{
   indexed: boolean;
   /** Null if the query is not searched by meaning. */
   scores: SemanticScores | "awaited" | null;
+  live: LiveBoard;
   send(listing: Listing): void;
 }>;
 
@@ -60,14 +62,20 @@ export class Lister {
     this.#inProject = ({ session }) =>
       project !== undefined && history.getSessionFolder(session)?.projectKey === project;
     this.#folds = !hits.hasTargets && !request.showAll && !asksForState(compiled.query, "auto");
-    this.#hidden = findHidden(request, compiled.query, trees);
-    const searched = trees.filter((tree) => !tree.session.promptsOnly && !this.#hidden.has(tree)).length;
+    const isWanted = ({ session }: SessionTree) => !request.liveOnly || options.live.has(session.key);
+    const wanted = request.liveOnly ? trees.filter(isWanted) : trees;
+    this.#hidden = findHidden(request, compiled.query, wanted);
+    const searched = wanted.filter((tree) => !tree.session.promptsOnly && !this.#hidden.has(tree)).length;
     this.#advice = { searched, suggestions: [] };
     this.#order = {
       sort: request.sort,
       isHere: (tree) => this.#isHere(tree),
       isOnTop: (tree) => this.#isOnTop(tree),
-      isExcluded: (tree) => this.#hidden.has(tree),
+      getUrgency: (tree) => {
+        const entry = this.#isLiveOnTop(tree) && options.live.get(tree.session.key);
+        return entry ? measureUrgency(entry) : undefined;
+      },
+      isExcluded: (tree) => this.#hidden.has(tree) || !isWanted(tree),
     };
     this.#ranking = new Ranking(compiled, context, this.#order);
   }
@@ -117,14 +125,21 @@ export class Lister {
     return this.#request.scope === "project" && this.#inProject(tree);
   }
 
-  /** With nothing to rank by, the pinned sessions come first. */
+  /** With nothing to rank by, the live sessions come first. */
+  #isLiveOnTop({ session }: SessionTree): boolean {
+    return !this.#hits.hasTargets && this.#options.live.has(session.key);
+  }
+
+  /** With nothing to rank by, the pinned sessions follow the live ones. */
   #isOnTop({ session }: SessionTree): boolean {
     return !this.#hits.hasTargets && session.pinned === true;
   }
 
-  /** A session that the user has marked is never collapsed with a program's other sessions. */
+  /** A session that is live, or that the user has marked, is never collapsed with a program's other sessions. */
   #isFolded({ session }: SessionTree): boolean {
-    return this.#folds && isAutomated(session) && !session.pinned && !session.hidden;
+    return (
+      this.#folds && isAutomated(session) && !session.pinned && !session.hidden && !this.#options.live.has(session.key)
+    );
   }
 
   *#sendWhileRanking(): Resumable<void> {
@@ -187,7 +202,14 @@ export class Lister {
       yield* this.#hits.findBest(tree, meaning?.passage);
     const drawn = rows.map((match) =>
       createRow(this.#hits, match, {
-        group: this.#isOnTop(match.tree) ? "pinned" : this.#isHere(match.tree) ? "here" : "elsewhere",
+        activity: this.#options.live.get(match.tree.session.key)?.activity,
+        group: this.#isLiveOnTop(match.tree)
+          ? "live"
+          : this.#isOnTop(match.tree)
+            ? "pinned"
+            : this.#isHere(match.tree)
+              ? "here"
+              : "elsewhere",
         inCurrentProject: this.#inProject(match.tree),
         rank: this.#ranking.getRank(match),
       }),

@@ -1,5 +1,6 @@
 /** Keeps the latest list, page and tab requests answered from one open index. */
 
+import { buildLiveBoard, type LiveBoard } from "../../history/live-activity.ts";
 import { setLruEntry } from "../../model/lru.ts";
 import type { Resumable } from "../../model/resumable.ts";
 import { describeError } from "../../model/user-error.ts";
@@ -47,6 +48,7 @@ export class QueryCoordinator {
   readonly #hitCaches = new Map<string, HitCache>();
   #chosen: Readonly<{ from: readonly SessionTree[]; trees: readonly SessionTree[] }> | undefined;
   #list: ListRequest | null = null;
+  #live: LiveBoard | undefined;
   #version: number;
   #listStale = false;
   #listedWhenIndexed = false;
@@ -67,6 +69,12 @@ export class QueryCoordinator {
   /** The index has been written to since the last refresh. */
   get changed(): boolean {
     return this.history.index.version !== this.#version;
+  }
+
+  /** The live sessions as of the last refresh. */
+  get live(): LiveBoard {
+    this.#live ??= buildLiveBoard(this.history, Date.now());
+    return this.#live;
   }
 
   requestList(request: ListRequest): void {
@@ -109,6 +117,7 @@ export class QueryCoordinator {
     const { catalog } = this.history;
     this.#version = this.history.index.version;
     if (catalog.update()) this.history.texts.invalidate();
+    this.#live = undefined;
     this.#dropVolatileQueries();
     this.#markListingUnfinished();
     this.#listAgain();
@@ -236,6 +245,7 @@ export class QueryCoordinator {
     const context = { history, trees: this.#listTrees(hits.compiled), now: Date.now() };
     const lister = new Lister(this.#list, hits, context, {
       indexed,
+      live: this.live,
       scores: this.#list.exact ? null : this.semantic.getScores(this.#list.query),
       send: (listing) => this.#sendListing({ ...listing, done: listing.done && !this.#listStale }),
     });

@@ -132,8 +132,11 @@ export class RemoteEngine implements Engine {
     );
     const collectTexts = (pick: (status: RemoteStatus) => readonly string[]) =>
       this.#sources.flatMap(({ name, status }) => (status ? pick(status).map((text) => `${name}: ${text}`) : []));
+    const countLive = (name: "waiting" | "working") =>
+      this.#sources.reduce((sum, { status }) => sum + (status?.live?.[name] ?? 0), local.live?.[name] ?? 0);
     const status = {
       ...local,
+      live: { waiting: countLive("waiting"), working: countLive("working") },
       sessions: this.#sources.reduce((sum, source) => sum + (source.status?.sessions ?? 0), local.sessions),
       notice: [local.notice, ...notices].filter(Boolean).join(" · ") || null,
       announcement:

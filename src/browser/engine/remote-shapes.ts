@@ -32,6 +32,7 @@ const listRequest = v.object({
   sort: v.picklist(["best", "newest"]),
   exact: flag,
   showAll: flag,
+  liveOnly: v.optional(flag),
   revision: count,
   reach: maybeText,
   limit: count,
@@ -76,7 +77,7 @@ const session: Shape<Session> = v.object({
 
 const row: Shape<ListRow> = v.object({
   session,
-  group: v.picklist(["pinned", "here", "elsewhere"]),
+  group: v.picklist(["live", "pinned", "here", "elsewhere"]),
   rank: v.array(number),
   project: text,
   inCurrentProject: flag,
@@ -89,6 +90,14 @@ const row: Shape<ListRow> = v.object({
     }),
   ),
   state: v.picklist(SESSION_STATES),
+  activity: v.optional(
+    v.object({
+      since: time,
+      detail: v.nullable(v.object({ label: line, text: line })),
+      pendingCalls: texts,
+      overlaps: v.array(v.object({ path: line, other: line, sameFile: flag })),
+    }),
+  ),
   folder: maybeText,
   folderGone: flag,
   currentBranch: maybeText,
@@ -208,6 +217,7 @@ const matches: Shape<TranscriptMatches> = v.object({
 
 const status = v.object({
   sessions: count,
+  live: v.optional(v.object({ waiting: count, working: count })),
   scanned: flag,
   indexing: v.nullable(v.object({ done: count, total: count })),
   notice: v.nullable(line),
@@ -224,6 +234,7 @@ const remoteMessage = v.variant("type", [
   v.object({ type: v.literal("tab-failed"), request: tabRequest, reason: line }),
   v.object({ type: v.literal("matches"), matches }),
   v.object({ type: v.literal("status"), status }),
+  v.object({ type: v.literal("waiting"), title: line, body: line }),
   v.object({ type: v.literal("failed"), reason: line }),
 ]);
 

@@ -85,6 +85,7 @@ export class RemoteSource {
     const { onMessage: notify, onChange } = this.#listener;
     if (message.type === "failed") throw this.#link.createError(message.reason);
     if (message.type === "page") notify({ type: "page", page: this.#tagPage(message.page) });
+    else if (message.type === "waiting") notify({ ...message, title: `${this.name}: ${message.title}` });
     else if (message.type === "page-failed") notify({ ...message, request: this.#keyed(message.request) });
     else if (message.type === "tab") notify({ type: "tab", content: this.#tagTab(message.content) });
     else if (message.type === "tab-failed") notify({ ...message, request: this.#keyed(message.request) });
@@ -108,10 +109,10 @@ export class RemoteSource {
 
   #tagListing(listing: Listing): Listing {
     const counts = { ...listing.counts };
-    for (const { session, group, inCurrentProject } of listing.rows.filter((row) => !isKnown(row.session))) {
+    for (const { session, inCurrentProject } of listing.rows.filter((row) => !isKnown(row.session))) {
       this.unknownAgent = session.agent;
       const here = inCurrentProject && listing.request.scope === "project";
-      counts[group === "pinned" ? (here ? "here" : "elsewhere") : group] -= 1;
+      counts[here ? "here" : "elsewhere"] -= 1;
     }
     const rows = listing.rows.flatMap((row) =>
       isKnown(row.session) ? { ...row, session: this.#tagSession(row.session) } : [],

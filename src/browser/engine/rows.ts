@@ -25,7 +25,7 @@ function markMatch(best: BestMatch, { session }: SessionTree, home: string): Mar
 export function createRow(
   hits: HitCache,
   { tree, missing, meaning }: RankedMatch,
-  placement: Pick<ListRow, "group" | "inCurrentProject" | "rank">,
+  placement: Pick<ListRow, "group" | "activity" | "inCurrentProject" | "rank">,
 ): ListRow {
   const { history } = hits.compiled;
   const { session } = tree;

@@ -18,6 +18,7 @@ import type { EngineStatus, ListRequest, PageRequest } from "../../view/protocol
 import type { TabRequest } from "../../view/tabs/content.ts";
 import type { FromSearchThread, SearchThreadTask, ToSearchThread } from "../engine.ts";
 import { buildFirstPage } from "./first-page.ts";
+import { countLive, WaitTracker } from "./live-status.ts";
 import { LivenessTimer } from "./liveness-timer.ts";
 import { QueryCoordinator } from "./query-coordinator.ts";
 
@@ -46,6 +47,7 @@ export class SearchService {
   #idleWatcher: IdleWatcher | null = null;
   readonly #requestRescan = () => this.#send({ type: "rescan" });
   readonly #livenessTimer = new LivenessTimer(this.#requestRescan);
+  readonly #waits = new WaitTracker();
 
   constructor(task: SearchThreadTask, send: (message: FromSearchThread) => void) {
     this.#task = task;
@@ -255,6 +257,7 @@ export class SearchService {
     const known = history && {
       project: this.#task.only ? null : (history.currentProject?.projectName ?? null),
       sessions: history.catalog.trees.length,
+      live: this.#coordinator ? countLive(this.#coordinator.live) : undefined,
       problems: [
         ...this.#unknownStores,
         ...this.#failures,
@@ -266,5 +269,7 @@ export class SearchService {
     const text = JSON.stringify(this.#status);
     if (text !== this.#sentStatus) this.#send({ type: "status", status: this.#status });
     this.#sentStatus = text;
+    if (this.#coordinator?.indexed)
+      for (const message of this.#waits.update(this.#coordinator.live)) this.#send(message);
   }
 }

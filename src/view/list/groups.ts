@@ -13,7 +13,7 @@ const ROOM_FOR_DATES = 16;
 function getGroupLabel(state: BrowserState, listing: Listing, index: number): string | null {
   const row = listing.rows[index];
   if (!row) return null;
-  if (row.group === "pinned") return "pinned";
+  if (row.group === "live" || row.group === "pinned") return row.group;
   const { sort, scope } = listing.request;
   const project = scope === "project" ? state.status?.project : null;
   const [top = row] = listing.rows;

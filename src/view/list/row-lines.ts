@@ -11,6 +11,7 @@ import { wrap } from "../transcript/wrap.ts";
 import { toSingleLine } from "../widgets/editor.ts";
 import { scrollToOffset } from "../widgets/text-box.ts";
 import { ACCENT, DIM, ERROR, renderItem, SPACE, THEME, toSafeSpan, WARNING } from "../widgets/theme.ts";
+import { hasActivityLine, renderActivityLine, renderStateCell } from "./live-cells.ts";
 import { listRowMarks } from "./marks.ts";
 
 export type RowOptions = Readonly<{
@@ -26,12 +27,15 @@ const NARROW = { project: 50, agent: 50, shortAgent: 32 };
 
 function renderDetails(row: ListRow, { width, projectWidth, agentWidth, now }: RowOptions): Line {
   const { id, short } = getAgent(row.session);
-  const when = toSpan(`${formatAge(row.session.modifiedAt, now).padStart(4)} `, DIM);
-  if (width < NARROW.shortAgent) return [when];
-  if (width < NARROW.agent) return [toSpan(short, THEME.agent), when];
+  const state = renderStateCell(row, now, width < NARROW.agent);
+  const when = state
+    ? [SPACE, ...state, SPACE]
+    : [toSpan(`${formatAge(row.session.modifiedAt, now).padStart(4)} `, DIM)];
+  if (width < NARROW.shortAgent) return when;
+  if (width < NARROW.agent) return [toSpan(short, THEME.agent), ...when];
   const project =
     projectWidth > 0 ? [SPACE, ...fit([toSafeSpan(row.project, THEME.project)], projectWidth), SPACE] : [];
-  return [...project, toSpan(` ${shorten(id, agentWidth).padEnd(agentWidth)} `, THEME.agent), when];
+  return [...project, toSpan(` ${shorten(id, agentWidth).padEnd(agentWidth)} `, THEME.agent), ...when];
 }
 
 function renderTitle(row: ListRow, selected: boolean, options: RowOptions): Line {
@@ -104,13 +108,16 @@ function renderHit(hit: RowHit, gap: Line, width: number): Line {
 }
 
 export function countRowLines(row: ListRow | undefined, width: number): number {
-  return 1 + (row?.hit ? 1 : 0) + (row ? wrapMissingWords(row, width).length : 0);
+  return 1 + (row && (row.hit || hasActivityLine(row)) ? 1 : 0) + (row ? wrapMissingWords(row, width).length : 0);
 }
 
 export function renderRow(row: ListRow, selected: boolean, options: RowOptions): Line[] {
   const gapLines = wrapMissingWords(row, options.width);
   const below = [
     ...(row.hit ? [renderHit(row.hit, gapLines.length > 0 ? [] : describeMissingWords(row), options.width - 1)] : []),
+    ...(hasActivityLine(row)
+      ? [[toSpan(HIT_INDENT), ...renderActivityLine(row, options.width - HIT_INDENT.length - 2)]]
+      : []),
     ...gapLines.map((line) => [toSpan(HIT_INDENT), ...line]),
   ];
   return [renderTitle(row, selected, options), ...below.map((line) => [toSpan(selected ? "▌" : " ", ACCENT), ...line])];

@@ -8,6 +8,7 @@ import { DIM, joinWithDots, THEME, toSafeSpan, WARNING } from "../widgets/theme.
 import { getCompletion } from "./completion.ts";
 import { getEmptyReason } from "./empty-lines.ts";
 import { countRows, isIndexed } from "./listing.ts";
+import { renderLiveCounts } from "./live-cells.ts";
 
 const getPlaceholder = (columns: number) => (columns >= 100 ? "search prompts, replies, commands, output" : "search");
 const ROLES: readonly (readonly [Token["role"], Style])[] = [
@@ -38,7 +39,9 @@ function formatCount(state: BrowserState, listing: Listing): string {
 /** Lists the possible summaries at the right of the box, longest first. */
 function listSummaries(state: BrowserState): Line[] {
   const { listing, status, request } = state;
-  if (state.lagging && !state.failure) return [[toSpan("searching…", WARNING)]];
+  const live = renderLiveCounts(status?.live);
+  const searching = toSpan("searching…", WARNING);
+  if (state.lagging && !state.failure) return [joinWithDots([...live, searching]), [searching]];
   if (!listing || state.failure || getEmptyReason(state) === "no-sessions") return [];
   const count = toSpan(formatCount(state, listing), DIM);
   const { indexing, project } = status ?? {};
@@ -51,9 +54,11 @@ function listSummaries(state: BrowserState): Line[] {
   const exact = request.exact ? toSpan("exact", WARNING) : null;
   const bare = toSpan(`${formatNumber(countRows(listing))}${listing.done && !indexing ? "" : "+"}`, DIM);
   return [
-    joinWithDots([exact, scope, sort, count, progress]),
-    joinWithDots([exact, count, progress]),
-    joinWithDots([exact, count]),
+    joinWithDots([...live, exact, scope, sort, count, progress]),
+    joinWithDots([...live, exact, count, progress]),
+    joinWithDots([...live, exact, count]),
+    joinWithDots([...live, exact, bare]),
+    joinWithDots([live.find(Boolean) ?? null, exact, bare]),
     joinWithDots([exact, bare]),
   ];
 }

@@ -2,6 +2,7 @@ import { getAgent } from "../../agents/roots.ts";
 import { pluralize } from "../../model/amounts.ts";
 import { type Line, toSpan } from "../../model/line.ts";
 import { shortenPath } from "../../model/paths.ts";
+import { describeLiveState, renderOverlaps } from "../list/live-cells.ts";
 import { listRowMarks } from "../list/marks.ts";
 import type { ListRow } from "../protocol.ts";
 import { type BrowserState, getLayout } from "../state.ts";
@@ -20,10 +21,11 @@ type HeadingPart = readonly [name: PartName, ...lines: Line[]];
 const STACKED_PARTS: readonly PartName[] = ["urgent", "thread", "published"];
 
 /** All that is unusual about a session, with its marks spelled out. */
-export function renderRemarks(row: ListRow): Line {
+export function renderRemarks(row: ListRow, now: number): Line {
+  const live = describeLiveState(row, now);
   const { archived, automated, deleted, forkedFrom, hidden, skippedLines } = row.session;
   return joinWithDots([
-    ...listRowMarks(row).map(({ sign, meaning, style }) => toSpan(`${sign} ${meaning}`, style)),
+    ...listRowMarks(row).map(({ sign, meaning, style }, i) => toSpan(`${sign} ${(i === 0 && live) || meaning}`, style)),
     hidden ? toSpan("hidden", WARNING) : null,
     deleted ? toSpan("deleted", WARNING) : null,
     row.session.promptsOnly ? toSpan("prompts only", WARNING) : null,
@@ -60,7 +62,8 @@ function listParts(state: BrowserState, width: number): HeadingPart[] {
     ["title", title],
     ["where", where],
     ["when", when],
-    ["remarks", ...wrap(renderRemarks(shown.row), width)],
+    ["remarks", ...wrap(renderRemarks(shown.row, state.now), width)],
+    ["urgent", ...renderOverlaps(shown.row)],
     ["edited", files.length > 0 ? [toSpan(`edited  ${count}`, DIM), toSafeSpan(files.join(", "))] : []],
     ["asked", asked ? [toSpan("asked   ", DIM), toSafeSpan(asked)] : []],
   ];

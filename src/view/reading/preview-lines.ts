@@ -54,8 +54,8 @@ function formatBottomLabel({ page, positions, scrollable, cursor }: TranscriptVi
 }
 
 /** The first line of the stacked preview. The branch is named only if it fits. */
-function renderTitleRule(row: ListRow, position: Line, width: number): Line {
-  const notes = renderRemarks(row);
+function renderTitleRule(row: ListRow, position: Line, width: number, now: number): Line {
+  const notes = renderRemarks(row, now);
   const both = [...notes, ...(notes.length > 0 && position.length > 0 ? [toSpan(" · ", DIM)] : []), ...position];
   const room = width - TITLE_CELLS;
   const right = measureLine(both) <= room || notes.length === 0 ? both : truncate(notes, room);
@@ -70,7 +70,11 @@ function draw(state: BrowserState, { width, height }: Area): Line[] {
   const steps = renderStepPane(state, view, width);
   const heading = indent(renderPreviewHeading(state));
   if (getLayout(state).shape === "stacked")
-    return [row ? renderTitleRule(row, renderTopLabel(state, view), width) : renderRule(width), ...heading, ...steps];
+    return [
+      row ? renderTitleRule(row, renderTopLabel(state, view), width, state.now) : renderRule(width),
+      ...heading,
+      ...steps,
+    ];
   if (!row) return steps;
   return [
     ...heading,

@@ -1,6 +1,7 @@
 import { getAgent } from "../../agents/roots.ts";
 import { type Line, toSpan } from "../../model/line.ts";
 import type { Step } from "../../model/step.ts";
+import { listPendingLabels } from "../list/live-cells.ts";
 import type { TranscriptPage } from "../protocol.ts";
 import { type BrowserState, getLayout } from "../state.ts";
 import { renderStep, type StepOptions } from "../transcript/step-lines.ts";
@@ -45,7 +46,8 @@ function createScrollContent(state: BrowserState, page: TranscriptPage): ScrollC
     const step = steps[index];
     if (!step) return undefined;
     const toggled = state.transcript.toggled.has(getStepKey(page.session.key, step.number));
-    return renderStep(step, steps[index - 1], toggled, options);
+    const pending = listPendingLabels(state.transcript.shown?.row, step);
+    return renderStep(step, steps[index - 1], toggled, pending ? { ...options, pending } : options);
   };
   return { steps, width, height: Math.max(1, height), draw };
 }

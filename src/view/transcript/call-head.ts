@@ -1,9 +1,9 @@
 import { formatDuration, pluralize } from "../../model/amounts.ts";
 import { type Action, type FileChange, getOutcome, type PlanStep } from "../../model/event.ts";
 import { justifyLine, type Line, measureLine, type Style, toSpan, truncate } from "../../model/line.ts";
-import { getBaseName, isSamePath, shortenPath } from "../../model/paths.ts";
+import { getBaseName, shortenPath } from "../../model/paths.ts";
 import { sanitizeLine, shorten } from "../../model/safe-text.ts";
-import type { CallStep } from "../../model/step.ts";
+import { type CallStep, formatCommand } from "../../model/step.ts";
 import { measureText } from "../../model/width.ts";
 import { DIM, THEME } from "../widgets/theme.ts";
 import { renderDiffCounts } from "./diff.ts";
@@ -11,6 +11,8 @@ import type { TextArea } from "./layout.ts";
 import { markMatches } from "./matches.ts";
 
 export type Folders = Readonly<{ home: string; cwd: string | null }>;
+/** `pending` replaces the outcome of a call that a live session is waiting on. */
+export type CallOptions = Folders & Readonly<{ pending?: readonly Line[] }>;
 
 const VERBS: Readonly<Record<Action, readonly [string, Style]>> = {
   run: ["run", THEME.run],
@@ -63,12 +65,6 @@ export function formatFileNames(names: readonly string[], width: number): string
   return ends.find((end) => measureText(end) <= width) ?? getBaseName(all);
 }
 
-/** Agents often begin by changing to the folder that they are in, which would crowd out what they ran. */
-function formatCommand(command: string, { cwd }: Folders): string {
-  const [start = "", folder] = /^\s*cd ["']?([^\n"']{1,1000}?)["']? && /.exec(command) ?? [];
-  return (folder && cwd && isSamePath(folder, cwd) ? command.slice(start.length) : command).trim();
-}
-
 /** A revision may name its step by id alone, and only a number means anything to a person. */
 export function formatPlanStep({ text, id = "" }: PlanStep): string {
   return text ?? (/^\d+$/.test(id) ? `step ${id}` : "a step");
@@ -87,7 +83,7 @@ function formatPlan({ plan }: CallStep): string | undefined {
 function renderSubject(call: CallStep, folders: Folders, width: number): Line {
   const abbreviate = (text: string) => sanitizeLine(shorten(text.trimStart(), 2 * width + 80));
   if (call.command) {
-    const start = formatCommand(call.command, folders).slice(0, 4 * width + 200);
+    const start = formatCommand(call.command, folders.cwd).slice(0, 4 * width + 200);
     return [toSpan(abbreviate(start.replace(/\n+/g, " ↵ ")))];
   }
   const names = listFileNames(call, folders);
@@ -113,8 +109,8 @@ function listOutcomeLabels({ result, child, action }: CallStep): Line[] {
 }
 
 /** What follows the verb: the subject, the size of a change, and at the right how it ended. */
-export function renderCallSummary(call: CallStep, folders: Folders, area: TextArea): Line {
-  const outcomes = listOutcomeLabels(call);
+export function renderCallSummary(call: CallStep, options: CallOptions, area: TextArea): Line {
+  const outcomes = (!call.child && options.pending) || listOutcomeLabels(call);
   const outcome =
     outcomes.find((line) => measureLine(line) + LEAST_SUBJECT < area.width) ??
     (call.result?.failed ? outcomes.at(-1) : undefined) ??
@@ -122,6 +118,6 @@ export function renderCallSummary(call: CallStep, folders: Folders, area: TextAr
   // A failed edit changed nothing.
   const counts = call.result?.failed ? [] : renderDiffCounts(getRecordedChanges(call));
   const room = Math.max(1, area.width - measureLine(counts) - (outcome.length > 0 ? measureLine(outcome) + 2 : 0));
-  const left = [...truncate(markMatches(renderSubject(call, folders, room), area.needles), room), ...counts];
+  const left = [...truncate(markMatches(renderSubject(call, options, room), area.needles), room), ...counts];
   return outcome.length > 0 ? justifyLine(left, outcome, area.width) : truncate(left, area.width);
 }

@@ -5,14 +5,14 @@ import type { Needle } from "../../model/needles.ts";
 import type { CallStep, Step } from "../../model/step.ts";
 import { DIM } from "../widgets/theme.ts";
 import { renderCallBody } from "./call-body.ts";
-import { type Folders, getRecordedChanges, renderCallSummary } from "./call-head.ts";
+import { type CallOptions, getRecordedChanges, renderCallSummary } from "./call-head.ts";
 import { createStyler, type Fold, ONLY_MATCHES, renderText } from "./folding.ts";
 import { dimLine, drawWithLabel, type TextArea } from "./layout.ts";
 import { renderMarkdown } from "./markdown.ts";
 import { findPresentNeedles, findUnhighlightedNeedles, hasMatch } from "./matches.ts";
 import { renderNotice } from "./notice.ts";
 
-export type BodyOptions = Folders & Readonly<{ open: boolean; compact: boolean }>;
+export type BodyOptions = CallOptions & Readonly<{ open: boolean; compact: boolean }>;
 
 /** A prompt with more lines or characters than this is taken for a paste. */
 const LONGEST_PROMPT = { lines: 40, characters: 4000 };

@@ -29,6 +29,8 @@ export type StepOptions = Readonly<{
   /** Say "(o opens)" on folded text. */
   openHint: boolean;
   now: number;
+  /** The labels of a call that a live session is waiting on. */
+  pending?: readonly Line[];
 }>;
 
 /** Each line is at most `width` cells. `matchLines` are the indexes of those that hold a highlight. */
@@ -103,7 +105,7 @@ function getCacheKey(toggled: boolean, options: StepOptions): string {
   const coloured = options.highlight && isHighlighterLoaded();
   const today = new Date(options.now).setHours(0, 0, 0, 0);
   const flags = [toggled, thinking, compact, openHint, coloured];
-  return JSON.stringify([flags, width, agent.id, agent.color, home, cwd, needles, tools, today]);
+  return JSON.stringify([flags, width, agent.id, agent.color, home, cwd, needles, tools, today, options.pending]);
 }
 
 /** `previous` decides on the blank line and the heading. `toggled` inverts the step's folding. */

@@ -10,6 +10,7 @@ import { measureMcp } from "./measures/mcp.js";
 import { measureNeedles } from "./measures/needles.js";
 import { measureReader } from "./measures/reader.js";
 import { measureKeyToResults, measureKeyToSettledPage, SENTENCES } from "./measures/results.js";
+import { measureStatusLine } from "./measures/status-line.js";
 import { measureTokens } from "./measures/tokens.js";
 import { measureFirstBackup } from "./measures/vault.js";
 
@@ -37,6 +38,7 @@ export const MEASURES = {
   log: createCommandMeasure(["log", "-a"], ({ log }) => log),
   "find-sentence": createCommandMeasure(["find", ...SENTENCES[0].split(" ")], ({ find }) => find),
   "find-typo": createCommandMeasure(["find", "kuberntes"], ({ find }) => find),
+  "status-line": measureStatusLine,
   stats: createCommandMeasure(["stats", "-a"], ({ report }) => report),
   tokens: measureTokens,
   errors: createCommandMeasure(["errors", "-a"], ({ report }) => report),
@@ -45,4 +47,4 @@ export const MEASURES = {
 };
 
 /** What is measured on a folder of tiny sessions, unless other measures are named. */
-export const FOR_TINY = ["index", "log", "search", "first-frame"];
+export const FOR_TINY = ["index", "log", "search", "first-frame", "status-line"];

@@ -1,6 +1,7 @@
 import type { Host } from "../config/host.ts";
 import type { Event, Time } from "../model/event.ts";
 import type { Json } from "../model/json.ts";
+import type { LimitReading } from "../model/limits.ts";
 import type { Color } from "../model/line.ts";
 import type { Link } from "../model/link.ts";
 import type { LiveSession, Session, SessionFacts } from "../model/session.ts";
@@ -36,6 +37,8 @@ export interface Recorder {
   folder(path: string): void;
   /** Records a link that the entries do not show. It is attached to the next entry. */
   link(link: Link): void;
+  /** Records how much of one of the plan's limits is used. */
+  limit?(reading: LimitReading): void;
   /** Marks everything added so far as copied from the session that this one forked. */
   inherit(): void;
   /** Marks the entries from this number onwards as abandoned. */
@@ -230,6 +233,11 @@ export interface Agent {
   readonly known?: KnownFormat;
   /** Runs before every command, so it should only list and stat. Any file read goes through `disk.remember`. */
   sources(root: string, disk: TrackedFs, host: Host): Source[];
+  /**
+   * Lists what `sources` would for the sessions with these ids and their subagents, without looking at the others. It may
+   * add the newest sessions. Undefined means that this root must be listed in full.
+   */
+  liveSources?(root: string, ids: readonly string[], disk: TrackedFs): Source[] | undefined;
   /** `sources` reads its `host`, so a listing that was cached in another shell or folder may be out of date. */
   readonly listsByHost?: boolean;
   /** Lists the sources in a file that matched one of the user's patterns. Without this, the file is one source. */

@@ -53,6 +53,7 @@ export const claude: Agent = {
   profile: (root, host) => (!isCoworkRoot(root) && home.profile?.(root, host)) || {},
   places: (root) => [isCoworkRoot(root) ? root : join(root, "projects")],
   sources: (root, disk) => (isCoworkRoot(root) ? listCoworkSources : listClaudeSources)(root, disk),
+  liveSources: (root, ids, disk) => (isCoworkRoot(root) ? undefined : listClaudeSources(root, disk, ids)),
   read: readClaudeTranscript,
   raw: readRawRows,
   fileBackups,

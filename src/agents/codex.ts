@@ -47,7 +47,8 @@ export const codex: Agent = {
   ...home,
   roots: (host) => [...home.roots(host), ...listXcodeHomes(host, "codex")],
   places: (root) => [join(root, ACTIVE), join(root, ARCHIVED)],
-  sources: listCodexSources,
+  sources: (root, disk) => listCodexSources(root, disk),
+  liveSources: (root, ids, disk) => listCodexSources(root, disk, ids),
   read: readCodexSession,
   promptLog: {
     list: (root) => [join(root, "history.jsonl")],

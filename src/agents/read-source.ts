@@ -27,6 +27,7 @@ export function readSource(agent: Agent, source: Source, out: Recorder, from?: B
     facts: (facts) => out.facts(facts),
     folder: (path) => out.folder(path),
     link: (link) => out.link(link),
+    limit: (reading) => out.limit?.(reading),
     count: (record) => out.count?.(record),
     inherit: () => out.inherit(),
     rewind: (entry) => out.rewind(entry),

@@ -11,9 +11,10 @@ export type CommandContext = Readonly<{
   index: Index;
   /**
    * Updates the index on the first call, and returns the history as of then. The context's audience overrides `masked`.
-   * `promptsOnly` also reads the prompt logs, for a command that can show prompts-only sessions.
+   * `promptsOnly` also reads the prompt logs, for a command that can show prompts-only sessions. With `liveOnly`, the
+   * history holds only the open and recent sessions, and the command waits for no other process and makes no backups.
    */
-  history(options?: Readonly<{ masked?: boolean; promptsOnly?: boolean }>): Promise<History>;
+  history(options?: Readonly<{ masked?: boolean; promptsOnly?: boolean; liveOnly?: boolean }>): Promise<History>;
   /** Masks text that does not come from the history. It is set only if the audience gets masked text. */
   mask?(text: string): string;
   /** The result will be merged with those of other machines, so the command adds no notes about its limits or scope. */

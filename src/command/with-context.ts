@@ -16,6 +16,7 @@ import { withIndex } from "../sync/open-index.ts";
 import { type RefreshResult, refreshIndex } from "../sync/refresh.ts";
 import { formatFirstRunNotice } from "../vault/folder.ts";
 import type { Caller, CommandContext } from "./command-context.ts";
+import { openLiveHistory } from "./live-history.ts";
 
 export function describeProblems([first, ...others]: readonly ReadProblem[]): string | null {
   if (!first) return null;
@@ -48,7 +49,10 @@ export function withCommandContext<T>(context: Context, caller: Caller, work: (r
     };
     let opened: Promise<void> | undefined;
     const histories = new Map<boolean, History>();
-    const history = async ({ masked = false, promptsOnly = false } = {}) => {
+    let isLiveOnly = false;
+    const history = async ({ masked = false, promptsOnly = false, liveOnly = false } = {}) => {
+      isLiveOnly = liveOnly;
+      if (liveOnly) return openLiveHistory(context, index);
       opened ??= open(promptsOnly && !context.audience?.model);
       await opened;
       const made = histories.get(masked) ?? new History(context, index, { masked });
@@ -58,7 +62,7 @@ export function withCommandContext<T>(context: Context, caller: Caller, work: (r
     const mask = shouldMask(context) ? maskSecrets : undefined;
     const result = await work({ ...caller, context, now: Date.now(), index, history, mask });
     // A sandbox blocks the vault as it does the cache.
-    const mayWrite = !fault?.isSandbox && index.isOpen && !index.replaced;
+    const mayWrite = !isLiveOnly && !fault?.isSandbox && index.isOpen && !index.replaced;
     if (mayWrite) await recordDeletions(context, index);
     if (seen && mayWrite) {
       index.endRead();

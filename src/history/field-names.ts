@@ -23,6 +23,8 @@ export const SESSION_FIELDS = {
   state: "working, input, approval, idle, done, stopped or unknown, as in ah status",
   running: "Whether it is open in its agent now; null if a sandbox hides that",
   pid: "The process that has it open",
+  out_of_quota: "Whether its last turn ended because the plan's quota or its credit was used up",
+  quota_resets_at: "When that limit ends, if its agent said so",
   archived: "Whether the agent has archived it",
   kept: "Whether only the copy in the vault is left",
   pinned: "Whether you pinned it",

@@ -9,6 +9,7 @@ import { isTurnPrompt } from "../model/event.ts";
 import { shorten } from "../model/safe-text.ts";
 import { type Session, TITLE_LENGTH } from "../model/session.ts";
 import { STORED_FIELDS, toSnakeCase } from "../model/session-fields.ts";
+import { toDate } from "../model/time-spec.ts";
 import type { History } from "../search/history.ts";
 import { listCommits, listPullRequests } from "../search/published.ts";
 import { countUnsuccessfulCalls, listEditedFiles } from "../store/calls.ts";
@@ -118,6 +119,7 @@ export async function createFieldGetters(
     state: ({ session }) => history.getState(session).state,
     running: ({ session }) => history.isOpen(session),
     pid: ({ session }) => history.getLiveSession(session)?.pid ?? null,
+    quota_resets_at: ({ session }) => toDate(session.quotaResetsAt),
     pinned: ({ session }) => session.pinned ?? false,
     hidden: ({ session }) => session.hidden ?? false,
     thread_id: ({ session }) => catalog.threads.getThreadId(catalog.getTree(session).session),

@@ -7,7 +7,14 @@ import type { Session } from "../model/session.ts";
 import type { Period } from "../model/time-spec.ts";
 import type { SessionTree } from "../search/catalog.ts";
 import type { History } from "../search/history.ts";
-import { listRunningTotals, listUnlistedUsage, listUsageModels, readUsageSums, type UsageSum } from "../store/usage.ts";
+import {
+  listRunningTotals,
+  listUnlistedUsage,
+  listUsageModels,
+  readUsageSums,
+  type SumPeriod,
+  type UsageSum,
+} from "../store/usage.ts";
 import { resolveSession } from "./find-session.ts";
 import { findModelTariff } from "./price-list.ts";
 import { type Adjustment, applyAdjustments, findAdjustments } from "./running-totals.ts";
@@ -55,7 +62,7 @@ function createRecord({ session, member, project }: UsageOwner, sum: UsageSum, f
   };
 }
 
-function priceResponses(history: History, trees: readonly SessionTree[], period: Period, findTariff: FindTariff) {
+function priceResponses(history: History, trees: readonly SessionTree[], period: SumPeriod, findTariff: FindTariff) {
   const { index } = history;
   const users = new Map<number, UsageOwner>();
   for (const { session, members } of trees) {
@@ -98,7 +105,11 @@ function priceRemainder(user: UsageOwner, { model, remainder }: Adjustment, find
 }
 
 /** Returns the usage of these session trees, counting each response once. */
-export function readUsageRecords(history: History, trees: readonly SessionTree[], period = ALL_TIME): UsageRecord[] {
+export function readUsageRecords(
+  history: History,
+  trees: readonly SessionTree[],
+  period: SumPeriod = ALL_TIME,
+): UsageRecord[] {
   const { prices } = history.context.settings;
   const findTariff: FindTariff = memoize((model) => (model === null ? null : findModelTariff(model, prices)));
   const records = priceResponses(history, trees, period, findTariff);
@@ -131,7 +142,7 @@ export function readUsageInScope(
   scope: UsageScope & { session?: string },
   history: History,
   now: number,
-  period = parseUsagePeriod(scope, now),
+  period: SumPeriod = parseUsagePeriod(scope, now),
 ): UsageInScope {
   const trees =
     scope.session === undefined

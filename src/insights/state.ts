@@ -1,6 +1,8 @@
 /** Infers what a session is doing from its row in the index and its agent's live status. */
+
 import { pluralize } from "../model/amounts.ts";
 import type { LiveSession, Session, SessionState, StateName } from "../model/session.ts";
+import { describeQuotaStop, type QuotaFields } from "./limits.ts";
 
 /** Where an agent does not say which sessions it has open, a turn counts as under way for this long after a message. */
 export const QUIET_MS = 5 * 60_000;
@@ -19,7 +21,7 @@ export const STATE_LABELS: Readonly<Record<StateName, string>> = {
 };
 
 export type StateSignals = Readonly<{
-  session: Pick<Session, "ending" | "awaits" | "stepsLeft">;
+  session: Pick<Session, "ending" | "awaits" | "stepsLeft"> & QuotaFields;
   live: LiveSession | null;
   /** With no `live`, it is known to be closed: its agent records which sessions are open. */
   tracked: boolean;
@@ -101,11 +103,13 @@ function inferWithoutProcess(signals: StateSignals, live: LiveSession): Verdict 
   return open[0] === closed || isRecent ? [...open, hidden] : ["unknown", hidden];
 }
 
-export function inferSessionState(signals: StateSignals): SessionState {
+export function inferSessionState(signals: StateSignals, now: number): SessionState {
   const { live, session } = signals;
   const [state, ...evidence] = live
     ? (live.unconfirmed ? inferWithoutProcess : inferWhileOpen)(signals, live)
     : inferWhileClosed(signals);
+  const quota = state !== "working" && describeQuotaStop(session, now);
+  if (quota) evidence.splice(0, evidence[0] === CUT_SHORT.error ? 1 : 0, `it ran ${quota}`);
   if (session.stepsLeft > 0) {
     const open = `its checklist has ${pluralize(session.stepsLeft, "open step")}`;
     evidence.splice(state === "stopped" && session.ending === "finished" ? 0 : evidence.length, 0, open);

@@ -21,6 +21,7 @@ type FieldTypes = {
   flag: boolean;
   count: number;
   time: number;
+  nullableTime: number | null;
   tokens: number | null;
   ending: Ending;
   awaited: PendingAction | null;
@@ -68,6 +69,10 @@ export const COMPUTED_FIELDS = {
   resumable: "flag",
   ending: "ending",
   awaits: "awaited",
+  /** The error that ended its last turn said that the plan's quota or its credit was used up. */
+  outOfQuota: "flag",
+  /** When that limit ends, if its agent said so. */
+  quotaResetsAt: "nullableTime",
   /** The steps of its checklist that are neither done nor dropped. */
   stepsLeft: "count",
   /** Its source is gone, and this is the vault's backup. */

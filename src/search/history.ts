@@ -157,19 +157,22 @@ export class History {
 
   #findOwnState(session: Session, now: number): SessionState {
     const live = this.#findLiveRecord(session);
-    if (session.ending !== "open") return inferSessionState({ session, live, tracked: true, quietMs: 0 });
+    if (session.ending !== "open") return inferSessionState({ session, live, tracked: true, quietMs: 0 }, now);
     const parent = this.catalog.getParent(session);
     const members = parent ? [session] : this.catalog.getTree(session).members;
-    return inferSessionState({
-      session,
-      live,
-      // A subagent has no record of its own, and can keep running while its parent is idle.
-      tracked:
-        isTracked(this.roots, session) && !(parent && this.#findLiveRecord(this.catalog.getTree(session).session)),
-      quietMs: now - members.reduce((latest, { modifiedAt }) => Math.max(latest, modifiedAt), 0),
-      // A subagent whose last activity precedes its parent's last prompt belongs to an earlier turn.
-      parentBusy: parent && this.isActive(parent, now) && session.modifiedAt >= getLastPromptTime(this.index, parent),
-    });
+    return inferSessionState(
+      {
+        session,
+        live,
+        // A subagent has no record of its own, and can keep running while its parent is idle.
+        tracked:
+          isTracked(this.roots, session) && !(parent && this.#findLiveRecord(this.catalog.getTree(session).session)),
+        quietMs: now - members.reduce((latest, { modifiedAt }) => Math.max(latest, modifiedAt), 0),
+        // A subagent whose last activity precedes its parent's last prompt belongs to an earlier turn.
+        parentBusy: parent && this.isActive(parent, now) && session.modifiedAt >= getLastPromptTime(this.index, parent),
+      },
+      now,
+    );
   }
 
   /** Whether the session is in progress. A plan awaits approval indefinitely, even after its agent has exited. */

@@ -40,6 +40,8 @@ CREATE TABLE sessions (
   -- What the reader marked as inherited. The derived fields also cover unmarked copies, whose original is copied_from.
   marked_entries INTEGER NOT NULL, marked_usage INTEGER NOT NULL, copied_from TEXT
 );
+CREATE INDEX sessions_by_time ON sessions (modified_at);
+CREATE INDEX sessions_by_id ON sessions (id);
 CREATE INDEX copied_sessions ON sessions (copied_from) WHERE copied_from IS NOT NULL;
 -- Lists of numbers, as JSON, that few queries need: rewound ranges of entries, and quarter hours with activity.
 CREATE TABLE timelines (source INTEGER PRIMARY KEY, rewound TEXT NOT NULL, activity TEXT NOT NULL);
@@ -79,6 +81,13 @@ CREATE TABLE usage_sums (
   tier TEXT, web_searches INTEGER, partial INTEGER, last_at INTEGER, smallest INTEGER
 );
 CREATE INDEX usage_sums_by_source ON usage_sums (source);
+-- A source's last reading of each window of its plan. See model/limits.ts.
+CREATE TABLE limits (
+  source INTEGER, minutes INTEGER, resets_at INTEGER, used_percent REAL NOT NULL, at INTEGER NOT NULL,
+  PRIMARY KEY (source, minutes, resets_at)
+) WITHOUT ROWID;
+CREATE INDEX limits_by_time ON limits (at);
+CREATE INDEX limits_by_reset ON limits (minutes, resets_at);
 -- The agent's own latest totals for each model. They repeat rows of usage, also those of other sources.
 CREATE TABLE running_totals (
   source INTEGER, run TEXT, model TEXT, input INTEGER, output INTEGER, cache_read INTEGER, cache_write INTEGER,
@@ -118,6 +127,6 @@ CREATE VIRTUAL TABLE word_instances USING fts5vocab(words, instance);
 
 /** The tables whose rows are deleted with their source, apart from chunks and Bloom filters. */
 export const TABLES_BY_SOURCE =
-  "progress sessions timelines prompts calls files links edited_names usage usage_sums running_totals unlisted_usage".split(
+  "progress sessions timelines prompts calls files links edited_names usage usage_sums limits running_totals unlisted_usage".split(
     " ",
   );

@@ -25,6 +25,7 @@ const COLUMN_TYPES: Readonly<Record<FieldKind, ColumnType>> = {
   flag: { sql: "INTEGER NOT NULL", decode: "$ > 0", encode: (value) => (value ? 1 : 0) },
   count: { sql: "INTEGER NOT NULL DEFAULT 0" },
   time: { sql: "INTEGER NOT NULL" },
+  nullableTime: { sql: "INTEGER" },
   tokens: { sql: "INTEGER" },
   ending: { sql: "TEXT NOT NULL" },
   awaited: { sql: "TEXT" },

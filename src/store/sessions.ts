@@ -47,6 +47,15 @@ export function listNewestRows(index: Index, count: number, folders?: readonly s
   );
 }
 
+/** The rows of the sessions that have one of the ids or were active after a time, and of the latter's parents. */
+export function listRecentRows(index: Index, after: number, ids: readonly string[]): number[] {
+  return index.queryColumn(
+    `SELECT source FROM sessions WHERE modified_at > @after OR id IN (
+       SELECT value FROM json_each(@ids) UNION SELECT parent_id FROM sessions WHERE modified_at > @after)`,
+    { after, ids: JSON.stringify(ids) },
+  );
+}
+
 /** The rows of a root's sessions that only the vault has, and that were active after a time. */
 export function listBackupOnlyRows(index: Index, root: RootName, after: number): number[] {
   const sql = `SELECT source FROM sessions CROSS JOIN sources ON sources.id = source

@@ -60,12 +60,13 @@ export function addFileDependencies(index: Index, root: RootName, key: string, n
   index.run(sql, JSON.stringify(needs), findRoot(index, root) ?? 0, key);
 }
 
-/** By key. */
-export function readKnownSources(index: Index, root: RootName): Map<string, KnownSource> {
+/** By key: all of a root's, or those with the given keys. */
+export function readKnownSources(index: Index, root: RootName, keys?: readonly string[]): Map<string, KnownSource> {
   const rows = index.queryJsonList<[string, number, string, string, string | null]>(
     `SELECT json_group_array(json_array(key, id, path, fingerprint, needs)) FROM sources
-     WHERE root = ? AND fingerprint IS NOT NULL`,
+     WHERE root = ? AND fingerprint IS NOT NULL ${keys ? "AND key IN (SELECT value FROM json_each(?))" : ""}`,
     findRoot(index, root) ?? 0,
+    ...(keys ? [JSON.stringify(keys)] : []),
   );
   const known = new Map<string, KnownSource>();
   for (const row of rows) {

@@ -1,9 +1,14 @@
 /** Sums of the responses that sessions own. */
+
 import type { Usage } from "../model/event.ts";
 import { hashText } from "../model/hash.ts";
+import { FIVE_HOURS_IN_MINUTES } from "../model/limits.ts";
 import type { Period } from "../model/time-spec.ts";
 import { EDITED, ERRORED, IN_SOURCES, QUARTER_HOUR } from "./calls.ts";
 import type { Index } from "./database.ts";
+
+/** With `splitsAtResets`, no sum holds responses from both sides of a recorded reset of a 5-hour window. */
+export type SumPeriod = Period & Readonly<{ splitsAtResets?: boolean }>;
 
 export type UsageSum = [
   source: number,
@@ -119,12 +124,17 @@ export function listUsageModels(index: Index, sources: readonly number[]): strin
 export function readUsageSums(
   index: Index,
   sources: readonly number[],
-  { start, end }: Period,
+  { start, end, splitsAtResets }: SumPeriod,
   steps: readonly number[],
 ): UsageSum[] {
   const buildTierSql = (size: string) => [-1, ...steps].map((step) => `(${size} > ${Number(step)})`).join(" + ");
   const stored = `FROM usage_sums WHERE ${IN_SOURCES} AND last_at >= @start AND first_at < @end`;
-  const isCut = `first_at < @start OR last_at >= @end OR ${buildTierSql("smallest")} <> ${buildTierSql("largest")}`;
+  const buildResetSql = (time: string) =>
+    splitsAtResets
+      ? `(SELECT min(resets_at) FROM limits WHERE minutes = ${FIVE_HOURS_IN_MINUTES} AND resets_at > ${time})`
+      : "NULL";
+  const isCut = `first_at < @start OR last_at >= @end OR ${buildTierSql("smallest")} <> ${buildTierSql("largest")}
+    OR ${buildResetSql("first_at")} <= last_at`;
   const cut = new Set(
     index.queryColumn<number>(`SELECT source ${stored} AND (${isCut})`, JSON.stringify(sources), { start, end }),
   );
@@ -135,7 +145,8 @@ export function readUsageSums(
     { start, end },
   );
   const parted = index.queryRows<UsageSum>(
-    `SELECT ${SUMS} FROM ${buildResponsesSql(IN_SOURCES)} WHERE time >= @start AND time < @end GROUP BY ${ALIKE}, ${buildTierSql("size")}`,
+    `SELECT ${SUMS} FROM ${buildResponsesSql(IN_SOURCES)} WHERE time >= @start AND time < @end
+     GROUP BY ${ALIKE}, ${buildTierSql("size")}, ${buildResetSql("time")}`,
     JSON.stringify([...cut]),
     { start, end },
   );

@@ -2,6 +2,7 @@
 
 import { win32 } from "node:path";
 import type { Action, Time, Usage } from "../model/event.ts";
+import type { LimitReading } from "../model/limits.ts";
 import type { Link } from "../model/link.ts";
 import type { Range } from "../model/normalize.ts";
 import type { COMPUTED_FIELDS, FieldValues, ReportedFacts } from "../model/session-fields.ts";
@@ -9,6 +10,7 @@ import { addChecksum } from "./checksum.ts";
 import { type PackedChunk, TEXT_KIND } from "./chunk.ts";
 import type { Index } from "./database.ts";
 import { saveEditedNames } from "./edited-names.ts";
+import { putLimit } from "./limits.ts";
 import { addLink, applySummaries } from "./links.ts";
 import { addBloomFilters, type ChunkFilter } from "./segments.ts";
 import { encodeSession, WRITTEN_COLUMNS } from "./session-columns.ts";
@@ -47,6 +49,7 @@ export class SourceRows {
   readonly links: [entry: number, link: Link][] = [];
   readonly usage: [number: number, entry: number, usage: Usage][] = [];
   readonly runningTotals: Usage[] = [];
+  readonly limits: LimitReading[] = [];
   bytes = 0;
 }
 
@@ -114,6 +117,7 @@ export function addRows(index: Index, source: number, rows: SourceRows, { filter
   for (const [entry, link] of rows.links) addLink(index, source, entry, link);
   for (const [number, entry, usage] of rows.usage) addUsage(index, source, number, entry, usage);
   for (const total of rows.runningTotals) putRunningTotal(index, source, total);
+  for (const reading of rows.limits) putLimit(index, source, reading);
 }
 
 const NAMES = [...WRITTEN_COLUMNS, "marked_entries", "marked_usage"];

@@ -1,6 +1,6 @@
 import type { Root } from "../agents/roots.ts";
 import type { ReadProblem } from "../model/session.ts";
-import { withLock } from "../runtime/lock.ts";
+import { takeLock, withLock } from "../runtime/lock.ts";
 import { DamagedIndexError, type Index } from "../store/database.ts";
 import { saveListing } from "../store/listings.ts";
 import { removeOldIndexes } from "../store/location.ts";
@@ -48,21 +48,23 @@ export async function refreshIndex(
   options: RefreshOptions = {},
 ): Promise<RefreshResult> {
   const plan = planRefresh(index, roots, options);
-  if (!hasNoWork(plan)) return applyRefreshPlan(index, plan, options);
-  const { scans, unchanged } = plan;
+  return hasNoWork(plan) ? skipWriting(plan) : applyRefreshPlan(index, plan, options);
+}
+
+function skipWriting({ scans, unchanged }: RefreshPlan): RefreshResult {
   return { scans, unchanged, read: 0, removed: 0, failures: scans.flatMap(listScanProblems) };
 }
 
 /** The writing half of a refresh. */
 export function applyRefreshPlan(index: Index, plan: RefreshPlan, options: RefreshOptions): Promise<RefreshResult> {
-  const { onProgress } = options;
+  const { onProgress, only } = options;
   const onWait = () => onProgress?.({ done: 0, total: plan.work.jobs.length, reachedBack: null, waiting: true });
   const planAgain = (late: readonly ForgottenSession[] = [], full = options.full) => {
     // A folder that is gone may have just lost sessions to another.
     const former = plan.unchanged.filter(({ root }) => root.successor !== undefined);
     const roots = [...plan.scans, ...former].map(({ root }) => root);
-    const scans = scanRoots(index, roots, [...loadForgotten(roots), ...late]);
-    return { scans, work: findIndexWork(index, scans, { full }) };
+    const scans = scanRoots(index, roots, [...loadForgotten(roots), ...late], only);
+    return { scans, work: findIndexWork(index, scans, { full, only }) };
   };
   const write = async () => {
     // Another writer may have seen newer files than our scans did, and those must not be treated as deleted.
@@ -120,5 +122,8 @@ export function applyRefreshPlan(index: Index, plan: RefreshPlan, options: Refre
     const unchanged = plan.unchanged.filter(({ root }) => !scans.some((scan) => scan.root === root));
     return { scans, unchanged, read, removed, failures: [...scans.flatMap(listScanProblems), ...failures] };
   };
-  return index.inMemory ? write() : withLock(index.path, write, onWait);
+  if (index.inMemory) return write();
+  if (!only) return withLock(index.path, write, onWait);
+  const release = takeLock(index.path);
+  return release ? write().finally(release) : Promise.resolve(skipWriting(plan));
 }

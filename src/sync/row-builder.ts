@@ -3,8 +3,10 @@ import { isReadable } from "../agents/shared/tracked-fs.ts";
 import { countRecord } from "../agents/shared/unknown-records.ts";
 import { detectPublishing, findLinks, findPublished } from "../insights/links.ts";
 import { classifyResult, detectProbe } from "../insights/outcome.ts";
-import { type Entry, type Event, isTurnPrompt, type Usage } from "../model/event.ts";
+import { parseQuotaMessage } from "../insights/quota-message.ts";
+import { type Entry, type Event, isTurnPrompt, type Notice, type Usage } from "../model/event.ts";
 import type { Json } from "../model/json.ts";
+import { type LimitReading, RESET_JITTER_MS } from "../model/limits.ts";
 import type { Link } from "../model/link.ts";
 import type { SessionFacts } from "../model/session.ts";
 import { type ChunkBuilder, getTextKind } from "../store/chunk.ts";
@@ -58,6 +60,7 @@ export class RowBuilder implements Recorder {
     const links = entry.type === "result" && publishes ? findPublished(entry.text, publishes) : findLinks(entry);
     for (const link of links) this.link(link);
     this.#addText(entry);
+    if (entry.type === "notice" && entry.notice === "error") this.#readQuota(entry);
     // A background command ends at any time, which says nothing about the turn.
     if (answered?.interim === undefined) countEntry(this.accumulator, entry);
     else this.accumulator.entries += 1;
@@ -81,6 +84,27 @@ export class RowBuilder implements Recorder {
     // The index would replace the earlier row too; this only spares it the work.
     if (last && usage.responseId && last[2].responseId === usage.responseId) last.splice(1, 2, this.next, usage);
     else this.#rows.usage.push([this.accumulator.usages++, this.next, usage]);
+  }
+
+  limit(reading: LimitReading): void {
+    const { minutes, usedPercent, resetsAt } = reading;
+    this.accumulator.fullUntil[minutes] = usedPercent >= 100 ? resetsAt : 0;
+    const { limits } = this.#rows;
+    // The index would replace the earlier reading too; this only spares it the work.
+    const last = limits.findLast((each) => each.minutes === minutes);
+    if (last && Math.abs(last.resetsAt - resetsAt) < RESET_JITTER_MS) limits[limits.lastIndexOf(last)] = reading;
+    else limits.push(reading);
+  }
+
+  /** A full window's recorded end is preferred to the message's, which may lack a time zone. */
+  #readQuota({ text = "", at }: Notice): void {
+    const { accumulator } = this;
+    const time = at ?? accumulator.lastAt;
+    const message = parseQuotaMessage(text, time);
+    const { minutes, resetsAt = null } = message ?? {};
+    if (minutes && resetsAt && time) this.limit({ minutes, usedPercent: 100, resetsAt, at: time });
+    const recorded = Math.max(...Object.values(accumulator.fullUntil));
+    accumulator.quota = message && { resetsAt: recorded > (time ?? 0) ? recorded : resetsAt };
   }
 
   link(link: Link): void {

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Source } from "../agents/agent.ts";
+import { filterLiveByRoot, type LiveSessions } from "../agents/live.ts";
 import { listRootLocations, listRootSources } from "../agents/root-sources.ts";
-import type { Root } from "../agents/roots.ts";
+import { getAgent, type Root } from "../agents/roots.ts";
 import { joinSessionPath } from "../agents/shared/source-paths.ts";
 import { isReadable, TrackedFs } from "../agents/shared/tracked-fs.ts";
 import { pluralize } from "../model/amounts.ts";
@@ -28,6 +29,9 @@ import { countBackups, isVaultOnly, listVaultOnlySources } from "./vault-sources
 export type RootListing = Readonly<{ root: Root; sources: readonly Source[]; disk: TrackedFs; backedUp: number }>;
 /** `seenAt` is the time just before the scan. */
 export type RootScan = RootListing & Readonly<{ sourceChecksum: SourceSetChecksum; seenAt: number }>;
+
+/** Limits a refresh to the sessions that are open, or were written after a time. Such a refresh removes nothing. */
+export type LiveScope = Readonly<{ live: LiveSessions; since: number }>;
 
 function listOrRecordFailure<T>(path: string, disk: TrackedFs, list: () => Iterable<T>): T[] {
   try {
@@ -66,14 +70,28 @@ function addParts(index: Index, root: Root, sources: readonly Source[]): readonl
 
 export const loadForgotten = ([root]: readonly Root[]) => (root ? readForgottenSessions(root.vault) : []);
 
-export function scanRoots(index: Index, roots: readonly Root[], forgotten = loadForgotten(roots)): RootScan[] {
+function listLiveSources(root: Root, disk: TrackedFs, { live, since }: LiveScope): Source[] {
+  const ids = filterLiveByRoot(live, root).map(({ id }) => id);
+  // A listing of its own keeps the cached notes of the whole root from being replaced by a part of them.
+  const few = root.patterns ? undefined : getAgent(root).liveSources?.(root.path, ids, new TrackedFs());
+  const isLive = ({ key, modifiedAt }: Source) => modifiedAt > since || ids.some((id) => key.includes(id));
+  return few ?? listRootSources(root, disk).filter(isLive);
+}
+
+export function scanRoots(
+  index: Index,
+  roots: readonly Root[],
+  forgotten = loadForgotten(roots),
+  only?: LiveScope,
+): RootScan[] {
   return roots.map((root) => {
     const disk = new TrackedFs(() => readListing(index, root));
     const seenAt = Date.now();
-    const live = listOrRecordFailure(root.path, disk, () => addParts(index, root, listRootSources(root, disk)));
-    const { backedUp, missing } = countBackups(root, live, disk);
+    const list = () => (only ? listLiveSources(root, disk, only) : listRootSources(root, disk));
+    const live = listOrRecordFailure(root.path, disk, () => addParts(index, root, list()));
+    const { backedUp, missing } = only ? { backedUp: live.length, missing: undefined } : countBackups(root, live, disk);
     const barred = forgotten.filter((each) => each.agent === root.agent && each.root === root.path);
-    const all = [...live, ...listVaultOnlySources(index, root, missing, live, disk)];
+    const all = missing ? [...live, ...listVaultOnlySources(index, root, missing, live, disk)] : live;
     const sources = all.filter(createNotForgottenTest(barred));
     disk.evictMatching(barred.flatMap(({ id, paths }) => [id, ...paths]));
     return { root, sources, sourceChecksum: checksumSourceSet(sources), disk, backedUp, seenAt };
@@ -89,12 +107,19 @@ function haveNeedsChanged(needs: FileDependencies | null): boolean {
 
 export const hasSameNeeds = (index: Index, root: Root) => !listFileDependencies(index, root).some(haveNeedsChanged);
 
-export function findIndexWork(index: Index, scans: readonly RootScan[], { full = false } = {}): IndexWork {
+export function findIndexWork(
+  index: Index,
+  scans: readonly RootScan[],
+  { full, only }: Readonly<{ full?: boolean; only?: LiveScope }> = {},
+): IndexWork {
   const jobs: IndexJob[] = [];
   const gone: number[] = [];
   for (const { root, sources, sourceChecksum, disk, backedUp } of scans) {
-    if (!full && matchesSourceSet(index, root, sourceChecksum) && hasSameNeeds(index, root)) continue;
-    const known = readKnownSources(index, root);
+    if (
+      only ? sources.length === 0 : !full && matchesSourceSet(index, root, sourceChecksum) && hasSameNeeds(index, root)
+    )
+      continue;
+    const known = readKnownSources(index, root, only && sources.map(({ key }) => key));
     const hasCopy = (source: Source) => isVaultOnly(source) || (backedUp > 0 && hasBackup(root, source.key));
     for (const source of sources) {
       const before = known.get(source.key);

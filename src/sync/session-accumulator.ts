@@ -35,6 +35,10 @@ export type SessionAccumulator = {
   lastAt: number | null;
   activity: number[];
   ending: Ending;
+  /** Set if the last error was about the quota. */
+  quota: Readonly<{ resetsAt: number | null }> | null;
+  /** By the length of each window: when it resets, if its last reading was full. */
+  fullUntil: Record<number, number>;
   pending: PendingState;
   skipped: number;
   records: RecordCounts;
@@ -59,6 +63,8 @@ export function createAccumulator(): SessionAccumulator {
     lastAt: null,
     activity: [],
     ending: "finished",
+    quota: null,
+    fullUntil: {},
     pending: createPendingState(),
     skipped: 0,
     records: createRecordCounts(),
@@ -126,6 +132,7 @@ export function buildSessionRow(accumulator: SessionAccumulator, source: Source,
   const isFuture = recorded > now + CLOCK_SKEW_MS;
   const modifiedAt = Math.round(isFuture ? estimateLastActivity(accumulator, source, now) : recorded);
   const ending = resolveEnding(accumulator.ending, facts);
+  const quota = ending === "error" ? accumulator.quota : null;
   return {
     ...facts,
     id: facts.id,
@@ -138,6 +145,8 @@ export function buildSessionRow(accumulator: SessionAccumulator, source: Source,
     resumable: facts.resumable ?? true,
     ending,
     awaits: findAwaited(accumulator.pending, ending),
+    outOfQuota: quota !== null,
+    quotaResetsAt: quota?.resetsAt ?? null,
     stepsLeft: countStepsLeft(accumulator.pending, ending),
     size: source.size,
     kept,

@@ -1,3 +1,4 @@
+import { isQuotaMessage } from "../../insights/quota-message.ts";
 import type { Event, Notice, Time } from "../../model/event.ts";
 import { asRecord, asText, asTime, type Json } from "../../model/json.ts";
 import { joinBlockTexts, parseSpeechBlock, toBlocks } from "../shared/blocks.ts";
@@ -87,9 +88,11 @@ export class RowParser {
 
   #readAssistant(row: Json, at: Time, cwd: string | undefined): ParsedEvent[] {
     const message = asRecord(row.message);
-    if (row.isApiErrorMessage === true) return [createNotice("error", at, joinBlockTexts(message.content))];
-    // Filler such as "No response requested.", which no model wrote.
-    if (message.model === "<synthetic>") return [];
+    if (row.isApiErrorMessage === true || message.model === "<synthetic>") {
+      const text = joinBlockTexts(message.content);
+      // The rest is filler such as "No response requested.", which no model wrote.
+      return row.isApiErrorMessage === true || isQuotaMessage(text) ? [createNotice("error", at, text)] : [];
+    }
     const pieces: ParsedEvent[] = [];
     for (const block of toBlocks(message.content)) {
       const piece =

@@ -6,6 +6,7 @@ import type { FolderEntry, TrackedFs } from "../shared/tracked-fs.ts";
 import { noteLateCopies } from "./file-history.ts";
 
 const ENDING = ".jsonl";
+const SUMMARIES = "sessions-index.json";
 const SUBAGENT_PREFIX = "agent-";
 const SUBAGENTS_FOLDER = "subagents";
 /** A workflow's subagents are stored in `subagents/workflows/ID/`. */
@@ -67,8 +68,15 @@ function readSummaries(path: string): [id: string, summary: string][] {
   );
 }
 
-function* listProjectSources(project: FolderEntry, disk: TrackedFs): Generator<Source> {
-  const items = disk.list(project.path);
+/** The entries that a project has for some sessions. They are looked up by name, as the folder can hold thousands. */
+function findProjectEntries(project: FolderEntry, ids: readonly string[], disk: TrackedFs): FolderEntry[] {
+  const toEntry = (name: string, isFolder = false) => ({ name, path: project.path + sep + name, isFolder });
+  const found = ids.filter((id) => basename(id) === id && disk.isFile(toEntry(id + ENDING).path));
+  return found.flatMap((id) => [toEntry(id + ENDING), toEntry(id, true), toEntry(SUMMARIES)]);
+}
+
+function* listProjectSources(project: FolderEntry, disk: TrackedFs, ids?: readonly string[]): Generator<Source> {
+  const items = ids ? findProjectEntries(project, ids, disk) : disk.list(project.path);
   const titleFiles = new Map<string, string>();
   for (const folder of items) {
     if (!folder.isFolder || folder.name === "memory") continue;
@@ -77,7 +85,7 @@ function* listProjectSources(project: FolderEntry, disk: TrackedFs): Generator<S
       else if (item.name === SUBAGENTS_FOLDER) yield* listSubagentSources(folder.name, item, disk);
     }
   }
-  const listing = items.find(({ name }) => name === "sessions-index.json")?.path;
+  const listing = items.find(({ name }) => name === SUMMARIES)?.path;
   const summaries = new Map(listing ? disk.remember(listing, () => readSummaries(listing)) : []);
   for (const { name, path, isFolder } of items) {
     if (isFolder || !name.endsWith(ENDING)) continue;
@@ -91,12 +99,12 @@ function* listProjectSources(project: FolderEntry, disk: TrackedFs): Generator<S
   }
 }
 
-/** The sources in the `projects` folder of a home, by their keys. */
-export function indexProjectSources(root: string, disk: TrackedFs): Map<string, Source> {
+/** The sources in the `projects` folder of a home, by their keys. `ids` limits them to some sessions. */
+export function indexProjectSources(root: string, disk: TrackedFs, ids?: readonly string[]): Map<string, Source> {
   const sources = new Map<string, Source>();
   for (const project of disk.list(join(root, "projects"))) {
     if (!project.isFolder) continue;
-    for (const source of listProjectSources(project, disk)) {
+    for (const source of listProjectSources(project, disk, ids)) {
       // A session that was copied to a moved project exists twice, and only one copy grows.
       if (source.size > (sources.get(source.key)?.size ?? -1)) sources.set(source.key, source);
     }
@@ -104,8 +112,8 @@ export function indexProjectSources(root: string, disk: TrackedFs): Map<string, 
   return sources;
 }
 
-export function listClaudeSources(root: string, disk: TrackedFs): Source[] {
-  const sources = indexProjectSources(root, disk);
+export function listClaudeSources(root: string, disk: TrackedFs, ids?: readonly string[]): Source[] {
+  const sources = indexProjectSources(root, disk, ids);
   noteLateCopies(root, sources, disk);
   return [...sources.values()];
 }

@@ -4,12 +4,13 @@ import { getBaseName } from "../../model/paths.ts";
 import type { SessionFacts } from "../../model/session.ts";
 import type { Source } from "../agent.ts";
 import { isZstdFile } from "../shared/lines.ts";
-import type { TrackedFs } from "../shared/tracked-fs.ts";
+import type { FolderEntry, TrackedFs } from "../shared/tracked-fs.ts";
 
 export const ACTIVE = "sessions";
 export const ARCHIVED = "archived_sessions";
 /** The folder levels are year, month and day. */
 const DEPTH = 3;
+const NEWEST = 3;
 const NAME = /^rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?(.+?)(?:_([\da-f-]{36}))?\.jsonl(?:\.zst)?$/;
 
 /** One file of a session. Each rewind begins another, whose name ends in a UUIDv7: its `part`. */
@@ -32,11 +33,19 @@ function insert(files: Rollout[], file: Rollout): void {
   files.sort((a, b) => (a.part < b.part ? -1 : 1));
 }
 
-/** The files of each session, oldest first, by its id. */
-export function listRollouts(root: string, disk: TrackedFs): Map<string, Rollout[]> {
+/** The files of some sessions and of the newest ones, which hold the plan's limits even after they are closed. */
+function pickLiveFiles(files: readonly FolderEntry[], ids: readonly string[]): FolderEntry[] {
+  const names = files.map(({ name }) => name).sort();
+  const wanted = [...ids, ...names.slice(-NEWEST).flatMap((name) => NAME.exec(name)?.[1] ?? [])];
+  return files.filter(({ name }) => wanted.some((id) => name.includes(id)));
+}
+
+/** The files of each session, oldest first, by its id. `ids` limits them to those of `pickLiveFiles`. */
+export function listRollouts(root: string, disk: TrackedFs, ids?: readonly string[]): Map<string, Rollout[]> {
   const sessions = new Map<string, Rollout[]>();
-  for (const place of [ACTIVE, ARCHIVED]) {
-    for (const { name, path } of disk.walk(join(root, place), DEPTH)) {
+  for (const place of ids ? [ACTIVE] : [ACTIVE, ARCHIVED]) {
+    const found = disk.walk(join(root, place), DEPTH);
+    for (const { name, path } of ids ? pickLiveFiles(found, ids) : found) {
       const match = NAME.exec(name);
       if (!match?.[1]) continue;
       const file = { path, part: match[2] ?? "", archived: place === ARCHIVED };
@@ -49,9 +58,10 @@ export function listRollouts(root: string, disk: TrackedFs): Map<string, Rollout
 }
 
 /** Renaming appends a line, so the last one for an id counts. */
-function readTitles(root: string, disk: TrackedFs): Map<unknown, string | undefined> {
+function readTitles(root: string, disk: TrackedFs, ids?: readonly string[]): Map<unknown, string | undefined> {
   const titles = new Map<unknown, string | undefined>();
   for (const line of disk.text(join(root, "session_index.jsonl"))?.split("\n") ?? []) {
+    if (ids && !ids.some((id) => line.includes(id))) continue;
     const { id, thread_name } = asRecord(line && parseJson(line));
     const title = asText(thread_name);
     if (title !== undefined) titles.set(id, title.trim() || undefined);
@@ -86,10 +96,10 @@ function createSource(key: string, files: Rollout[], named: SessionFacts, disk: 
   return source;
 }
 
-export function listCodexSources(root: string, disk: TrackedFs): Source[] {
-  const sessions = listRollouts(root, disk);
+export function listCodexSources(root: string, disk: TrackedFs, ids?: readonly string[]): Source[] {
+  const sessions = listRollouts(root, disk, ids);
   if (sessions.size === 0) return [];
-  const titles = readTitles(root, disk);
+  const titles = readTitles(root, disk, ids && [...sessions.keys()]);
   const imports = readImports(root, disk);
   const sources: Source[] = [];
   for (const [id, files] of sessions) {

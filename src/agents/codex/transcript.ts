@@ -3,6 +3,7 @@ import { asList, asNumber, asRecord, asText, asTime, isRecord, type Json } from 
 import type { Recorder } from "../agent.ts";
 import { CallTracker } from "./calls.ts";
 import { InheritedRows } from "./inherited-rows.ts";
+import { parseRateLimits } from "./limits.ts";
 import { extractTexts, findContextFolder } from "./message-text.ts";
 import { MessageDeduplicator } from "./messages.ts";
 import { parseCodexFacts, parseHistoryBase, parseLegacyHeader } from "./meta.ts";
@@ -178,7 +179,7 @@ export class CodexTranscript {
         this.#readCompletedItem(asRecord(event.item), at);
         break;
       case "token_count":
-        this.#tokens.addTokenCount(asRecord(event.info), at, this.#state.model, this.#copy.observeTokenCount());
+        this.#readTokenCount(event, at);
         break;
       case "user_message":
         if (event.kind === "environment_context" || event.kind === "user_instructions") break;
@@ -216,6 +217,13 @@ export class CodexTranscript {
       default:
         if (event.source !== "user_shell") this.#calls.addEvent(event, at, this.#state.cwd);
     }
+  }
+
+  /** A fork gives the rows that it copies new times, which would make their limits look current. */
+  #readTokenCount(event: Json, at: Time): void {
+    const inherited = this.#copy.observeTokenCount();
+    this.#tokens.addTokenCount(asRecord(event.info), at, this.#state.model, inherited);
+    if (!inherited) for (const reading of parseRateLimits(asRecord(event.rate_limits), at)) this.out.limit?.(reading);
   }
 
   #readTurnBoundary(event: Json, at: Time): void {

@@ -54,6 +54,7 @@ const request: Shape<EngineRequest> = v.variant("type", [
 const FIELD_SHAPES = {
   ...{ text, texts, flag, count, time, nullableText: maybeText, commonText: maybeText },
   optionalText: v.optional(text),
+  nullableTime: at,
   tokens: v.nullable(number),
   ending: v.picklist(ENDINGS),
   awaited: v.nullable(v.picklist(PENDING_ACTIONS)),

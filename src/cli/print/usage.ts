@@ -5,10 +5,18 @@ import { asList, asNumber } from "../../model/json.ts";
 import { toCellText } from "./cells.ts";
 import { type Display, paintLines, type RowPrinter } from "./style.ts";
 
+function formatLabel(row: Row, by: string): string {
+  if (by === "session") return `${toCellText(row.id).slice(0, 8)} ${toCellText(row.title)}`;
+  if (by !== "window") return toCellText(row[by]);
+  const used = asNumber(row.used_percent);
+  // Without the year, the label fits beside the figures on 80 columns.
+  return `${toCellText(row.window).slice(5)} ${toCellText(row.agent)}${used === undefined ? "" : ` ${Math.floor(used)}%`}`;
+}
+
 export function layOutUsage({ columns: [by = ""] }: Rows, display: Display): RowPrinter {
   const rows: Row[] = [];
   const readFigures = (row: Row) => ({
-    label: by === "session" ? `${toCellText(row.id).slice(0, 8)} ${toCellText(row.title)}` : toCellText(row[by]),
+    label: formatLabel(row, by),
     input_tokens: asNumber(row.input_tokens) ?? 0,
     output_tokens: asNumber(row.output_tokens) ?? 0,
     cache_read_tokens: asNumber(row.cache_read_tokens) ?? 0,

@@ -1,5 +1,6 @@
 /** Reports one session's state, with the quotes from its transcript that support it. */
 
+import { listPlanLimits } from "../../history/limits.ts";
 import { buildChecklist, listOpenItems } from "../../insights/checklist.ts";
 import { STATE_LABELS } from "../../insights/state.ts";
 import { pluralize } from "../../model/amounts.ts";
@@ -9,8 +10,10 @@ import { shortenPath } from "../../model/paths.ts";
 import { collapseWhitespace, shorten } from "../../model/safe-text.ts";
 import type { Session, StateName } from "../../model/session.ts";
 import type { CallStep, Step } from "../../model/step.ts";
+import { toDate } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { Transcript } from "../../search/transcript.ts";
+import { describeLimits, suggestHandoff, toLimitRow } from "./limits.ts";
 
 const MAX_QUOTE_LENGTH = 200;
 const MAX_LISTED = 10;
@@ -50,7 +53,7 @@ function describeCall({ name, command, subject, files, input }: CallStep): strin
   return quoteStart(about ? `${name}: ${about}` : name);
 }
 
-function readQuotes(history: History, session: Session) {
+export function readQuotes(history: History, session: Session) {
   const transcript = Transcript.get(history, session);
   const turn = readLastTurn(transcript);
   const getText = (step?: Step) => (step && "text" in step && step.text) || null;
@@ -69,8 +72,7 @@ function readQuotes(history: History, session: Session) {
   };
 }
 
-/** Returns the fields that the table of sessions shows. */
-export function summarizeStatus(history: History, session: Session, now: number) {
+function summarizeStatus(history: History, session: Session, now: number) {
   return {
     ...history.getState(session, now),
     agent: session.agent,
@@ -81,6 +83,9 @@ export function summarizeStatus(history: History, session: Session, now: number)
     path: session.path,
     cwd: session.cwd,
     pid: history.getLiveSession(session)?.pid ?? null,
+    out_of_quota: session.outOfQuota,
+    quota_resets_at: toDate(session.quotaResetsAt),
+    handoff_cmd: suggestHandoff(history, session, now),
   };
 }
 
@@ -99,12 +104,21 @@ function formatTimeAgo(ms: number): string {
 }
 
 export function buildStatusReport(history: History, session: Session, now: number) {
-  const data = { ...summarizeStatus(history, session, now), ...readQuotes(history, session) };
+  const limits = listPlanLimits(history, now).filter(
+    ({ agent, root }) => agent === session.agent && root === session.root,
+  );
+  const data = {
+    ...summarizeStatus(history, session, now),
+    ...readQuotes(history, session),
+    limits: limits.map(toLimitRow),
+  };
   const state = toSpan(STATE_LABELS[data.state], { color: COLORS[data.state], bold: true });
   const lines: Line[] = [
     [toSpan(`${session.agent}:${session.id}`, { color: "yellow" }), toSpan("  "), state],
     ...renderStatusFact("Why", data.evidence),
     ...renderStatusFact("Error", [data.error]),
+    ...renderStatusFact("Go on", [data.handoff_cmd]),
+    ...renderStatusFact("Limits", describeLimits(limits, now)),
     ...renderStatusFact("Pending", data.pending_calls),
     ...renderStatusFact("To do", data.open_steps),
     ...renderStatusFact("Title", [data.title === data.last_prompt ? null : data.title]),

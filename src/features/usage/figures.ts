@@ -10,7 +10,7 @@ import { countToolCalls, listActiveSources, listTopFiles } from "../../store/usa
 
 const TOP = 8;
 
-function toStatsAmounts(totals: UsageTotals) {
+export function toStatsAmounts(totals: UsageTotals) {
   return {
     input_tokens: totals.input,
     output_tokens: totals.output,

@@ -20,6 +20,7 @@ export const stats = declare(
     examples: [
       ["ah stats -a", "everything, with the top models, tools and files"],
       ["ah stats -a --month 2026-05 --by day", "one month, day by day"],
+      ["ah stats -a --since 2d --by window", "each agent's 5-hour windows"],
       ["ah stats --here --by session", "this repository's most expensive sessions first"],
       ["ah stats --session 3f2a", "one session's tokens, cost, tools and files"],
     ],
@@ -36,7 +37,8 @@ export const stats = declare(
       estimated_models: "The models that cost_usd prices as another of their family, as a list",
       cost_is_lower_bound: "Whether cost_usd leaves out a model, a fee or unrecorded tokens",
       tokens_are_lower_bound: "Whether an agent recorded fewer tokens than it used",
-      ...describeFields(["start_at", "end_at"], "The ends of the period; null if open"),
+      ...describeFields(["start_at", "end_at"], "The ends of the period, or of the window; null if open"),
+      used_percent: "With --by window: how full the agent said that the window got; null if it is inferred",
       subagents: "The number of subagents",
       sessions_without_usage: "How many sessions record no usage",
       cache_saved_usd: "What the cache saved",

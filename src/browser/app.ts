@@ -10,6 +10,7 @@ import { rememberQuery } from "../vault/queries.ts";
 import { getTerminalCursor } from "../view/cursor.ts";
 import type { BrowserTask, Effect, Msg } from "../view/effects.ts";
 import { getCurrentListing } from "../view/list/listing.ts";
+import { findNextTick } from "../view/list/live-cells.ts";
 import { reduce } from "../view/reduce.ts";
 import { type BrowserState, createInitialState, type PickOptions } from "../view/state.ts";
 import { loadHighlighter } from "../view/transcript/highlight.ts";
@@ -24,14 +25,13 @@ export type BrowserOptions = Readonly<{
   engine: Engine;
   query: string;
   demo: boolean;
+  liveOnly?: boolean;
   picking?: PickOptions;
 }>;
 export type BrowserOutcome = BrowserExit | Readonly<{ type: "demo" }> | Extract<Effect, { type: "picked" }>;
 
 /** fzf exits with this status too, and a shell reports it after Ctrl-C. */
 const QUIT_STATUS = 130;
-/** Ages are shown in whole minutes. */
-const CLOCK_INTERVAL = 60_000;
 /** Loading the grammars takes a few frames' time, so it waits for a pause in the typing. */
 const HIGHLIGHTER_DELAY = 250;
 /** Rows of an earlier query stay as they are for this long, so that quick answers cause no flicker. */
@@ -41,14 +41,14 @@ class BrowserApp {
   readonly #engine: Engine;
   readonly #loop: TerminalLoop<BrowserState, BrowserOutcome>;
   readonly #vaultActions: VaultActions;
-  readonly #clock = setInterval(() => this.#dispatch({ type: "time", now: Date.now() }), CLOCK_INTERVAL);
+  #clock: NodeJS.Timeout | undefined;
   #highlighterTimer: NodeJS.Timeout | undefined;
   #lagTimer: NodeJS.Timeout | undefined;
   #closing: Promise<void> | undefined;
 
-  constructor({ context, engine, query, demo, picking }: BrowserOptions, terminal: Terminal) {
+  constructor({ context, engine, query, demo, liveOnly, picking }: BrowserOptions, terminal: Terminal) {
     const { host } = context;
-    const env = { context, demo, picking, tmux: isInsideTmux(host), pager: findPager(host) !== undefined };
+    const env = { context, demo, liveOnly, picking, tmux: isInsideTmux(host), pager: findPager(host) !== undefined };
     this.#engine = engine;
     this.#vaultActions = new VaultActions(context);
     this.#loop = new TerminalLoop(terminal, createInitialState(env, query, terminal.size(), Date.now()));
@@ -74,6 +74,7 @@ class BrowserApp {
 
   #setTimers({ type }: Msg): void {
     if (type === "inputs") this.#highlighterTimer?.refresh();
+    if (type === "engine" || type === "time") this.#setClock();
     if (this.#loop.state.transcript.shown)
       this.#highlighterTimer ??= setTimeout(() => this.#loadHighlighter(), HIGHLIGHTER_DELAY);
     if (getCurrentListing(this.#loop.state)) {
@@ -82,6 +83,13 @@ class BrowserApp {
     } else {
       this.#lagTimer ??= setTimeout(() => this.#dispatch({ type: "lagging" }), LAG_DELAY);
     }
+  }
+
+  #setClock(): void {
+    const { listing, now } = this.#loop.state;
+    const delay = Math.max(0, findNextTick(listing?.rows ?? [], now) - Date.now());
+    clearTimeout(this.#clock);
+    this.#clock = setTimeout(() => this.#dispatch({ type: "time", now: Date.now() }), delay);
   }
 
   async #loadHighlighter(): Promise<void> {
@@ -94,6 +102,8 @@ class BrowserApp {
     if (effect.type === "request") this.#engine.send(effect.request);
     else if (effect.type === "task") this.#performTask(effect.task);
     else if (effect.type === "mouse") this.#loop.terminal.setMouse(effect.on);
+    else if (effect.type === "notify")
+      this.#loop.terminal.notify({ ...effect, method: this.#loop.state.context.settings.browser.notify });
     else if (effect.type === "repaint") this.#loop.terminal.repaint();
     else if (effect.type === "suspend") this.#loop.terminal.suspend();
     else if (effect.type === "picked") this.#finish(effect);
@@ -121,7 +131,7 @@ class BrowserApp {
   #close(): Promise<void> {
     if (this.#closing) return this.#closing;
     this.#loop.close();
-    clearInterval(this.#clock);
+    clearTimeout(this.#clock);
     clearTimeout(this.#highlighterTimer);
     clearTimeout(this.#lagTimer);
     this.#engine.close();

@@ -5,8 +5,13 @@ import type { PickOptions } from "../view/state.ts";
 import type { BrowserOptions } from "./app.ts";
 import { type Engine, startEngine } from "./engine.ts";
 
-async function createEngine(context: Context, query: string, remotes: readonly Remote[]): Promise<Engine> {
-  const first = createInitialRequest(query, context.settings.browser);
+async function createEngine(
+  context: Context,
+  query: string,
+  remotes: readonly Remote[],
+  liveOnly?: boolean,
+): Promise<Engine> {
+  const first = { ...createInitialRequest(query, context.settings.browser), liveOnly };
   const local = startEngine(context, first);
   if (remotes.length === 0) return local;
   const { RemoteEngine } = await import("./engine/remote-engine.ts");
@@ -23,11 +28,17 @@ async function openBrowser(options: BrowserOptions) {
 }
 
 /** Runs the browser until the user leaves it, and returns the exit status. */
-export async function browse(context: Context, query: string, remotes: readonly Remote[]): Promise<number> {
+export async function browse(
+  context: Context,
+  query: string,
+  remotes: readonly Remote[],
+  liveOnly?: boolean,
+): Promise<number> {
   const ending = await openBrowser({
     context,
-    engine: await createEngine(context, query, remotes),
+    engine: await createEngine(context, query, remotes, liveOnly),
     query,
+    liveOnly,
     demo: false,
   });
   return ending.type === "exit" ? ending.status : browseDemo(context, "");

@@ -6,6 +6,7 @@ import { SERVE } from "../features/remote/wire.ts";
 import { addRemoteSupport } from "../features/remote/with-remotes.ts";
 import { find } from "../features/sessions/find.ts";
 import { log } from "../features/sessions/log.ts";
+import { status } from "../features/status/status.ts";
 import { listRequestedRemotes } from "../history/remote-names.ts";
 import { mcp } from "../mcp/declaration.ts";
 import { asText, asTexts } from "../model/json.ts";
@@ -27,11 +28,14 @@ import { UsageError } from "./values.ts";
 
 async function openBrowser(values: AnyValues, host: Host): Promise<number> {
   const { browse, browseDemo } = await import("../browser/browse.ts");
-  const query = buildQueryFromArgs(asTexts(values.words));
+  const liveOnly = values.watch === true;
+  const query = liveOnly
+    ? (await import("./watch-board.ts")).prepareBoard(values, host)
+    : buildQueryFromArgs(asTexts(values.words));
   const shown = values.no_color ? { ...host, env: { ...host.env, NO_COLOR: "1" } } : host;
   if (values.demo) return browseDemo({ host: shown }, query);
   const context = { ...(await loadContext(shown)), audience: detectAudience(values, host) };
-  return browse(context, query, listRequestedRemotes(values, context.settings));
+  return browse(context, query, listRequestedRemotes(values, context.settings), liveOnly);
 }
 
 async function print(output: string): Promise<number> {
@@ -70,8 +74,8 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   if (values.version) return print(`ah ${version}\n`);
   if (command === man) return print((await import("./man.ts")).renderManPage(asText(values.command), version));
   if (command && !isCommand(command)) return print(getCompletionScript(asText(values.shell), host));
-  const browses = !command && isatty(1) && host.env.TERM !== "dumb";
-  if (command || browses) onRun(command?.name ?? "browser");
+  const browses = command ? command === status && values.watch === true : isatty(1) && host.env.TERM !== "dumb";
+  if (command || browses) onRun(command && !browses ? command.name : "browser");
   if (browses) return openBrowser(values, host);
   if (command?.runAlone) return runStandalone(command, command.runAlone, values, host);
   if (command && values.interactive && !values.list_fields)

@@ -17,6 +17,7 @@ export function readBrowserSettings(table: OptionReader) {
     mouse: table.readFlag("mouse", true),
     tools: table.readChoice("tool_calls", ["line", "full", "hidden"]),
     thinking: table.readFlag("thinking", false),
+    notify: table.readChoice("notify", ["off", "bell", "desktop", "osc9", "osc777", "osc99"]),
   };
 }
 

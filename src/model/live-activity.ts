@@ -28,3 +28,7 @@ export const isWaiting = (state: StateName) => state === "approval" || state ===
 export const getCallKey = ({ number, id }: Readonly<{ number: number; id: string }>) => `${number} ${id}`;
 
 export const formatDetail = ({ detail }: LiveActivity) => detail && `${detail.label}: ${detail.text}`;
+
+export function describeOverlap(path: string, others: readonly string[], sameFile: boolean): string {
+  return `also editing ${path}${sameFile ? " in this checkout" : ""}: ${others.join(", ")}`;
+}

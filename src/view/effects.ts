@@ -66,6 +66,7 @@ export type Effect =
   | Readonly<{ type: "task"; task: BrowserTask }>
   | Readonly<{ type: "request"; request: EngineRequest }>
   | Readonly<{ type: "mouse"; on: boolean }>
+  | Readonly<{ type: "notify"; title: string; body: string }>
   | Readonly<{ type: "picked"; path: string }>
   | Readonly<{ type: "repaint" | "suspend" | "quit" | "demo" }>;
 

@@ -33,7 +33,7 @@ function applyEngineMessage(state: BrowserState, message: EngineMessage): Browse
     case "status":
       return setStatus(state, message.status);
     case "waiting":
-      return state;
+      return state.picking ? state : emit(state, { ...message, type: "notify" });
     case "failed":
       return { ...state, failure: message.reason, listing: null, reader: null };
   }

@@ -124,6 +124,8 @@ export type BrowserEnv = Readonly<{
   demo: boolean;
   tmux: boolean;
   pager: boolean;
+  /** The list holds only the live sessions. */
+  liveOnly?: boolean;
   picking?: PickOptions;
 }>;
 
@@ -184,7 +186,9 @@ export function createInitialState(env: BrowserEnv, query: string, size: Size, n
     size,
     now,
     editor: createEditor(query),
-    request: env.picking ? createPickingRequest(query, browser) : createInitialRequest(query, browser),
+    request: env.picking
+      ? createPickingRequest(query, browser)
+      : { ...createInitialRequest(query, browser), liveOnly: env.liveOnly },
     listing: null,
     lagging: false,
     status: null,

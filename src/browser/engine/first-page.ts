@@ -28,7 +28,7 @@ function listProjectRows(history: History): number[] {
 /** Returns null if it would save no time. The catalog stays partial until its first update. */
 export function buildFirstPage(history: History, request: ListRequest): Listing | null {
   const { index, catalog } = history;
-  if (request.query !== "" || request.showAll || getHighestRow(index) < MANY_SESSIONS) return null;
+  if (request.query !== "" || request.showAll || request.liveOnly || getHighestRow(index) < MANY_SESSIONS) return null;
   catalog.beginWith([
     ...findRowsByKey(index, history.pinned),
     ...listProjectRows(history),

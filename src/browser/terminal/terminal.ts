@@ -11,6 +11,7 @@ import { loadLayoutEngine } from "./ink-parts/yoga-layout.ts";
 import { InkRenderer } from "./ink-renderer.ts";
 import { Keyboard } from "./keyboard.ts";
 import { BASE_MODES, MOUSE_MODES, turnOff, turnOn } from "./modes.ts";
+import { formatNotification, type Notification } from "./notification.ts";
 import { Screen } from "./screen.ts";
 
 type TerminalHandlers = { input(inputs: Input[]): void; resize(size: Size): void };
@@ -119,6 +120,11 @@ export class Terminal {
     if (await copyWithTool(text, this.#host)) return "sure";
     this.#display.write(formatOsc52(text));
     return "sent";
+  };
+
+  /** Does nothing while another program has the terminal, since the sequence could land inside one of its own. */
+  notify = (notification: Notification): void => {
+    if (this.#acquired) this.#display.write(formatNotification(notification, this.#host));
   };
 
   #listModes() {

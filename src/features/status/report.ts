@@ -1,11 +1,13 @@
 /** Reports one session's state, with the quotes from its transcript that support it. */
 
 import { listPlanLimits } from "../../history/limits.ts";
+import { buildLiveBoard, listPendingCalls } from "../../history/live-activity.ts";
 import { buildChecklist, listOpenItems } from "../../insights/checklist.ts";
 import { STATE_LABELS } from "../../insights/state.ts";
 import { pluralize } from "../../model/amounts.ts";
 import { isTurnPrompt } from "../../model/event.ts";
 import { type Color, type Line, toSpan } from "../../model/line.ts";
+import { describeOverlap, formatDetail, type LiveActivity } from "../../model/live-activity.ts";
 import { shortenPath } from "../../model/paths.ts";
 import { collapseWhitespace, shorten } from "../../model/safe-text.ts";
 import type { Session, StateName } from "../../model/session.ts";
@@ -58,17 +60,23 @@ export function readQuotes(history: History, session: Session) {
   const turn = readLastTurn(transcript);
   const getText = (step?: Step) => (step && "text" in step && step.text) || null;
   const prompt = getText(turn.find(isRequest));
-  const replyAt = turn.findLastIndex(({ type }) => type === "reply");
-  const reply = getText(turn[replyAt]);
+  const reply = getText(turn.findLast(({ type }) => type === "reply"));
   const error = getText(turn.findLast((step) => step.type === "notice" && step.notice === "error"));
-  const pending = turn.slice(replyAt + 1).flatMap((step) => (step.type === "call" && !step.result ? step : []));
   const open = session.stepsLeft > 0 ? listOpenItems(buildChecklist(transcript.streamSteps())) : [];
   return {
     last_prompt: prompt && quoteStart(prompt),
     last_reply: reply && quoteEnd(reply),
     error: session.ending === "error" && error ? quoteStart(error) : null,
-    pending_calls: session.ending === "finished" ? [] : pending.map(describeCall),
+    pending_calls: session.ending === "finished" ? [] : listPendingCalls(turn).map(describeCall),
     open_steps: open.map(({ text }) => quoteStart(history.mask(text))),
+  };
+}
+
+export function toActivityFields(activity: LiveActivity | undefined) {
+  return {
+    since_at: toDate(activity?.since ?? null),
+    activity: activity ? formatDetail(activity) : null,
+    overlaps: (activity?.overlaps ?? []).map(({ path, other, sameFile }) => ({ path, other, same_file: sameFile })),
   };
 }
 
@@ -109,6 +117,7 @@ export function buildStatusReport(history: History, session: Session, now: numbe
   );
   const data = {
     ...summarizeStatus(history, session, now),
+    ...toActivityFields(buildLiveBoard(history, now).get(session.key)?.activity),
     ...readQuotes(history, session),
     limits: limits.map(toLimitRow),
   };
@@ -120,6 +129,10 @@ export function buildStatusReport(history: History, session: Session, now: numbe
     ...renderStatusFact("Go on", [data.handoff_cmd]),
     ...renderStatusFact("Limits", describeLimits(limits, now)),
     ...renderStatusFact("Pending", data.pending_calls),
+    ...renderStatusFact(
+      "Overlap",
+      data.overlaps.map(({ path, other, same_file }) => describeOverlap(path, [other], same_file)),
+    ),
     ...renderStatusFact("To do", data.open_steps),
     ...renderStatusFact("Title", [data.title === data.last_prompt ? null : data.title]),
     ...renderStatusFact("Asked", [data.last_prompt]),

@@ -147,11 +147,13 @@ export const status = declare(
     ],
     examples: [
       ["ah status", "what is live now"],
+      ["ah status --watch", "the same, kept up to date"],
       ["ah status 3f2a", "one session's state, and why"],
       ["ah status --state stopped --since 1w", "the week's unfinished work"],
       ["ah status --line", "such as: 2 waiting, 1 working, codex 91%"],
     ],
     options: OPTIONS,
+    displayOptions: { watch: { type: "flag", help: "Keep the live sessions on screen, in the browser" } },
     fields: FIELDS,
     formats: TABLE_FORMATS,
     tools: [

@@ -19,6 +19,7 @@ export function getEmptyReason(state: BrowserState): "failed" | "waiting" | "no-
   if (state.failure !== null) return "failed";
   if (listing && listing.rows.length > 0) return null;
   if (!listing?.done || !isIndexed(state)) return "waiting";
+  if (listing.request.liveOnly) return "no-matches";
   if (status?.sessions === 0) return "no-sessions";
   // Without a query, an empty list of a history that has sessions is about to be replaced.
   const { folded, hidden } = listing.counts;
@@ -48,6 +49,10 @@ function renderNoSessions(state: BrowserState, width: number): Line[] {
 
 function explainNoMatches(state: BrowserState, { request, counts, fault }: Listing): string {
   if (fault) return fault;
+  if (request.liveOnly && counts.hidden === 0)
+    return request.query.trim() === ""
+      ? "Nothing is live. Sessions appear here as they start."
+      : `No live session matches ${request.query.trim()}`;
   if (counts.folded > 0)
     return `Only ${pluralize(counts.folded, "automated session")}. ${getKeyLabel(state, "actions.show_all")} shows them.`;
   if (counts.hidden > 0 && request.query.trim() === "") return `Only ${pluralize(counts.hidden, "hidden session")}.`;

@@ -84,6 +84,10 @@ export function receiveListing(state: BrowserState, listing: Listing): BrowserSt
   const stable = continues && (selection.stable || (isComplete(state) && state.listing?.rows.length !== 0));
   const key = selection.key ?? (stable ? state.listing?.rows[selection.index]?.session.key : null) ?? null;
   const found = listing.rows.findIndex((row) => row.session.key === key);
+  // A session that is no longer live may drop below the rows that were sent. The selection goes with it.
+  const dropped = found < 0 && continues && key !== null && state.listing?.rows[selection.index]?.group === "live";
+  if (dropped && listing.request.reach !== key && listing.rows.length < countRows(listing))
+    return state.request.reach === key ? state : updateListRequest(state, { reach: key });
   const nearest = key === null ? 0 : clamp(selection.index, 0, listing.rows.length - 1);
   const index = found < 0 ? nearest : found;
   // Rows that arrive above a scrolled list leave the selected one where it is on screen.

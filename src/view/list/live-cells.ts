@@ -3,7 +3,7 @@
 import { pluralize } from "../../model/amounts.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { justifyLine, type Line, measureLine, type Style, toSpan } from "../../model/line.ts";
-import { type FileOverlap, getCallKey, isWaiting } from "../../model/live-activity.ts";
+import { describeOverlap, type FileOverlap, getCallKey, isWaiting } from "../../model/live-activity.ts";
 import { getBaseName } from "../../model/paths.ts";
 import type { StateName } from "../../model/session.ts";
 import type { Step } from "../../model/step.ts";
@@ -84,9 +84,8 @@ export function renderOverlaps({ activity }: ListRow): Line[] {
   const files = groupBy(activity?.overlaps ?? [], ({ path, sameFile }) => `${sameFile} ${path}`);
   const lines = [...files.values()].map((group) =>
     group.slice(0, 1).map((first) => {
-      const others = group.map(({ other }) => other).join(", ");
-      const text = `also editing ${first.path}${first.sameFile ? " in this checkout" : ""}: ${others}`;
-      return toSafeSpan(text, getOverlapStyle(first));
+      const others = group.map(({ other }) => other);
+      return toSafeSpan(describeOverlap(first.path, others, first.sameFile), getOverlapStyle(first));
     }),
   );
   if (lines.length <= OVERLAPS_SHOWN) return lines;

@@ -26,6 +26,7 @@ function renderQuery(text: string): Line {
 
 function formatCount(state: BrowserState, listing: Listing): string {
   const { here, elsewhere } = listing.counts;
+  if (listing.request.liveOnly) return `${formatNumber(countRows(listing))} live`;
   if (getEmptyReason(state) === "no-matches") return "no matches";
   // The brief file scan at start-up is not reported as progress.
   const partial = !listing.done || (!isIndexed(state) && (state.status?.indexing || countRows(listing) === 0));
@@ -49,7 +50,7 @@ function listSummaries(state: BrowserState): Line[] {
     ? toSpan(`reading ${formatNumber(indexing.done)} of ${formatNumber(indexing.total)}`, WARNING)
     : null;
   const order = request.scope === "project" ? `${project} ${listing.ranked ? "favoured" : "first"}` : "everywhere";
-  const scope = project ? toSafeSpan(order, THEME.project) : null;
+  const scope = project && !request.liveOnly ? toSafeSpan(order, THEME.project) : null;
   const sort = request.sort === "newest" ? toSpan("newest first", DIM) : null;
   const exact = request.exact ? toSpan("exact", WARNING) : null;
   const bare = toSpan(`${formatNumber(countRows(listing))}${listing.done && !indexing ? "" : "+"}`, DIM);

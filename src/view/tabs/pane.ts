@@ -2,6 +2,7 @@
 
 import { type Line, measureLine, toSpan } from "../../model/line.ts";
 import { getBaseName } from "../../model/paths.ts";
+import { listPendingLabels } from "../list/live-cells.ts";
 import {
   computeViewport,
   getLineAt,
@@ -44,9 +45,13 @@ function createScrollContent(state: BrowserState, parts: readonly TabPart[]): Sc
   };
   const steps = measured.get(parts) ?? measureLabels(parts).map((cells, number) => ({ number, labelCells: cells }));
   measured.set(parts, steps);
-  const draw = (index: number) =>
-    parts[index] &&
-    renderPart(parts[index], parts[index - 1], { ...options, labelCells: steps[index]?.labelCells ?? 0 });
+  const draw = (index: number) => {
+    const part = parts[index];
+    const pending = part?.type === "call" ? listPendingLabels(state.reader?.row, part.step) : undefined;
+    return (
+      part && renderPart(part, parts[index - 1], { ...options, pending, labelCells: steps[index]?.labelCells ?? 0 })
+    );
+  };
   return { steps, width: options.width, height, draw };
 }
 

@@ -7,7 +7,7 @@ import { sanitizeText } from "../../model/safe-text.ts";
 import type { Step } from "../../model/step.ts";
 import { formatTimeSpan } from "../times.ts";
 import { renderChecklistItem } from "../transcript/call-body.ts";
-import { type Folders, formatChange, formatFileNames, renderCallSummary } from "../transcript/call-head.ts";
+import { type CallOptions, formatChange, formatFileNames, renderCallSummary } from "../transcript/call-head.ts";
 import { renderDiff } from "../transcript/diff.ts";
 import { createStyler, END_OF_FAILURE, renderText } from "../transcript/folding.ts";
 import { dimLine, drawIndented, drawWithBar, drawWithLabel, flowText, type TextArea } from "../transcript/layout.ts";
@@ -17,7 +17,7 @@ import type { StepLines } from "../transcript/step-lines.ts";
 import { BOLD, DIM, ERROR, HEADING, renderRule, SPACE, THEME, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import type { FileTotal, TabPart, Tone } from "./content.ts";
 
-export type PartOptions = TextArea & Folders & Readonly<{ now: number; labelCells: number }>;
+export type PartOptions = TextArea & CallOptions & Readonly<{ now: number; labelCells: number }>;
 type PartOfType<Type extends TabPart["type"]> = Extract<TabPart, { type: Type }>;
 
 const GOOD = THEME.success;

@@ -1,15 +1,18 @@
 import { Box, Transform } from "ink";
 import { createContext, useContext } from "react";
-import { type Line, measureLine, type Palette, paint, toSpan, truncate } from "../src/model/line.ts";
+import { type Line, measureLine, paint, toSpan, truncate } from "../src/model/line.ts";
 import { markPrerendered } from "../src/view/prerendered.ts";
 
-export const PaletteContext = createContext<Palette>("color");
+type Painter = (line: Line) => string;
+
+/** Gives a line its escape codes, with the user's theme. */
+export const PainterContext = createContext<Painter>((line) => paint(line, "color"));
 
 type Props = Readonly<{ lines: readonly Line[]; width: number; height?: number }>;
 
-function renderLine(line: Line, room: number, palette: Palette): string {
+function renderLine(line: Line, room: number, paintLine: Painter): string {
   const width = measureLine(line);
-  return width > room ? renderLine(truncate(line, room), room, palette) : markPrerendered(paint(line, palette), width);
+  return width > room ? renderLine(truncate(line, room), room, paintLine) : markPrerendered(paintLine(line), width);
 }
 
 /**
@@ -17,11 +20,11 @@ function renderLine(line: Line, room: number, palette: Palette): string {
  * keeps frames cheap and its caches small.
  */
 export function Pane({ lines, width, height = lines.length }: Props) {
-  const palette = useContext(PaletteContext);
+  const paintLine = useContext(PainterContext);
   if (height <= 0 || width <= 0) return null;
   return (
     <Box width={width} height={height} flexShrink={0}>
-      <Transform transform={(_, y) => renderLine(lines[y] ?? [], width, palette)}>
+      <Transform transform={(_, y) => renderLine(lines[y] ?? [], width, paintLine)}>
         {".\n".repeat(height).trimEnd()}
       </Transform>
     </Box>

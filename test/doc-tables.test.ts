@@ -1,8 +1,10 @@
 /** The tables that the manual takes from the program. `npm run docs` writes them, by updating these snapshots. */
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FILTERS } from "../src/command/tool.ts";
+import { DEFAULT_KEYS } from "../src/config/default-keys.ts";
 import { createTools } from "../src/mcp/tools.ts";
 import { MENU_ACTIONS } from "../src/view/dialogs/actions.ts";
 import { GLOBAL_KEYS } from "../src/view/keys/global-keys.ts";
@@ -72,7 +74,7 @@ test("the tables of keys are current", async () => {
 test("the table of actions, which says more than their labels, has exactly their keys", () => {
   const [, table] = /^## Actions\n.*?\| --- \|\n(.*?)\n\n/ms.exec(readFileSync(getPagePath("browser.md"), "utf8"));
   const listed = table.split("\n").flatMap((row) => row.split("|")[1].trim().split(" / "));
-  expect(listed.sort()).toEqual(MENU_ACTIONS.map(({ key }) => key).sort());
+  expect(listed.sort()).toEqual(MENU_ACTIONS.map(({ name }) => DEFAULT_KEYS[name][0]).sort());
 });
 
 function describeArguments({ properties, required = [] }) {

@@ -146,5 +146,5 @@ class BrowserApp {
 
 /** Runs until the user quits, asks for the demo, or the agent that was started ends. It closes the engine. */
 export async function runBrowser(options: BrowserOptions): Promise<BrowserOutcome> {
-  return new BrowserApp(options, await openTerminal(options.context.host)).run();
+  return new BrowserApp(options, await openTerminal(options.context.host, options.context.settings)).run();
 }

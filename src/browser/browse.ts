@@ -44,9 +44,11 @@ export async function browse(
   return ending.type === "exit" ? ending.status : browseDemo(context, "");
 }
 
-export async function browseDemo({ host }: Pick<Context, "host">, query: string): Promise<number> {
+export async function browseDemo({ host, settings }: Context, query: string): Promise<number> {
   const { openDemo } = await import("./demo.ts");
-  const { context, remove } = openDemo(host, Date.now());
+  const { context: demo, remove } = openDemo(host, Date.now());
+  const { keys, theme, browser } = settings;
+  const context = { ...demo, settings: { ...demo.settings, keys, theme, browser } };
   try {
     const ending = await openBrowser({ context, engine: await createEngine(context, query, []), query, demo: true });
     return ending.type === "exit" ? ending.status : 0;

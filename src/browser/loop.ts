@@ -1,6 +1,6 @@
 /** The event loop that the browser, the pickers and the triage share: read keys, update the state, draw. */
 import { createElement, type ReactElement } from "react";
-import { PaletteContext } from "../../components/pane.tsx";
+import { PainterContext } from "../../components/pane.tsx";
 import type { Input, Point, Size } from "../view/input.ts";
 import type { Terminal } from "./terminal/terminal.ts";
 
@@ -88,7 +88,7 @@ export class TerminalLoop<State, Result> {
     this.#nextFrame = undefined;
     if (this.#closed || !this.#program) return;
     const { element, cursor } = this.#program.render(this.#state);
-    this.terminal.draw(createElement(PaletteContext, { value: this.terminal.palette }, element), cursor);
+    this.terminal.draw(createElement(PainterContext, { value: this.terminal.paintLine }, element), cursor);
     this.#program.onDrawn?.();
   }
 }

@@ -1,7 +1,7 @@
 /** Runs the picker of a command's rows. */
 import { createElement } from "react";
 import { Picker } from "../../components/picker.tsx";
-import type { Host } from "../config/host.ts";
+import type { Context } from "../config/context.ts";
 import { describeError } from "../model/user-error.ts";
 import type { Input } from "../view/input.ts";
 import { handlePickerInput } from "../view/picker/keys.ts";
@@ -41,12 +41,15 @@ function handleInput(loop: TerminalLoop<PickerState, number | null>, input: Inpu
 
 /** Returns the index of the item that was picked, or null. */
 export async function runPicker(
-  host: Host,
+  { host, settings }: Context,
   subject: PickerContent,
   loadPreview: (item: number) => Promise<PickerPreview>,
 ): Promise<number | null> {
-  const terminal = await openTerminal(host);
-  const loop = new TerminalLoop<PickerState, number | null>(terminal, openPicker(subject, terminal.size()));
+  const terminal = await openTerminal(host, settings);
+  const loop = new TerminalLoop<PickerState, number | null>(
+    terminal,
+    openPicker(subject, terminal.size(), settings.keys),
+  );
   let loading = false;
 
   // Only one preview loads at a time, so rows that the user scrolls past cost nothing.
@@ -61,7 +64,7 @@ export async function runPicker(
   }
 
   return loop.run({
-    mouse: true,
+    mouse: settings.browser.mouse,
     render: (state) => renderPicker(state, renderPickerFrame(state), true),
     onInputs(inputs) {
       for (const input of inputs) handleInput(loop, input);

@@ -1,5 +1,5 @@
 /** Runs the screen on which the user approves or rejects candidate lessons. */
-import type { Host } from "../config/host.ts";
+import type { Context } from "../config/context.ts";
 import type { LessonDecision } from "../features/lessons/triage.ts";
 import type { Lesson, LessonScope } from "../model/lesson.ts";
 import { describeError } from "../model/user-error.ts";
@@ -38,15 +38,18 @@ async function handleInput(loop: TriageLoop, input: Input, decide: Decide): Prom
 
 /** Each decision is saved before the next key is handled. Returns the lessons in their final state. */
 export async function runTriage(
-  host: Host,
+  { host, settings }: Context,
   candidates: readonly Lesson[],
   scopes: readonly LessonScope[],
   decide: Decide,
 ): Promise<readonly Lesson[]> {
-  const terminal = await openTerminal(host);
-  const loop: TriageLoop = new TerminalLoop(terminal, openTriage(candidates, scopes, host.home, terminal.size()));
+  const terminal = await openTerminal(host, settings);
+  const loop: TriageLoop = new TerminalLoop(
+    terminal,
+    openTriage(candidates, scopes, host.home, terminal.size(), settings.keys),
+  );
   return loop.run({
-    mouse: true,
+    mouse: settings.browser.mouse,
     render: (state) =>
       renderPicker(state.picker, renderTriageFrame(state), state.filtering || state.rewording !== null),
     async onInputs(inputs) {

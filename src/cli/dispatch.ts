@@ -33,7 +33,7 @@ async function openBrowser(values: AnyValues, host: Host): Promise<number> {
     ? (await import("./watch-board.ts")).prepareBoard(values, host)
     : buildQueryFromArgs(asTexts(values.words));
   const shown = values.no_color ? { ...host, env: { ...host.env, NO_COLOR: "1" } } : host;
-  if (values.demo) return browseDemo({ host: shown }, query);
+  if (values.demo) return browseDemo(await loadContext(shown), query);
   const context = { ...(await loadContext(shown)), audience: detectAudience(values, host) };
   return browse(context, query, listRequestedRemotes(values, context.settings), liveOnly);
 }

@@ -106,8 +106,9 @@ function parseSemantic(table: SettingsTable): SemanticSettings | null {
   return { url, model, minSimilarity, timeout };
 }
 
-export function parseSettings(text: string, path: string, host: Host): Settings {
+export async function parseSettings(text: string, path: string, host: Host): Promise<Settings> {
   const file = new SettingsTable(parseToml(text, path), [], { path, text });
+  const [keys, theme] = [file.readTable("keys"), file.readTable("theme")];
   const agents = file.readTable("agents").readTables();
   return {
     agents: Object.fromEntries(agents.map(([id, table]) => [id.toLowerCase(), parseAgent(table, host)])),
@@ -118,7 +119,8 @@ export function parseSettings(text: string, path: string, host: Host): Settings 
     prices: file.readTable("prices").readTables().map(parsePrice),
     semantic: parseSemantic(file.readTable("semantic")),
     browser: readBrowserSettings(file.readTable("browser")),
-    keys: {},
+    keys: keys.listKeys().length === 0 ? {} : (await import("./parse-keys.ts")).parseKeys(keys),
+    theme: theme.listKeys().length === 0 ? {} : (await import("./parse-theme.ts")).parseTheme(theme),
     warnings: file.listWarnings(),
   };
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Groups } from "../model/lesson.ts";
+import type { Theme } from "../model/line.ts";
 import { type BrowserSettings, DEFAULT_BROWSER_SETTINGS } from "./browser-settings.ts";
 import type { Keymap } from "./default-keys.ts";
 import type { Host } from "./host.ts";
@@ -46,6 +47,7 @@ export type Settings = Readonly<{
   semantic: SemanticSettings | null;
   browser: BrowserSettings;
   keys: Keymap;
+  theme: Theme;
   /** Warnings about unknown keys in the file. */
   warnings: readonly string[];
 }>;
@@ -60,6 +62,7 @@ export const NO_SETTINGS: Settings = {
   semantic: null,
   browser: DEFAULT_BROWSER_SETTINGS,
   keys: {},
+  theme: {},
   warnings: [],
 };
 

@@ -4,6 +4,31 @@ import { UserError } from "../model/user-error.ts";
 
 export type SettingsFile = Readonly<{ path: string; text: string }>;
 
+const TABLE_HEADER = /^\s*\[+((?:"[^"]*"|'[^']*'|[^\]"'])+)\]+\s*(?:#.*)?$/;
+const ASSIGNMENT = /^((?:"[^"]*"|'[^']*'|[\w\s.-])+)=/;
+
+const normalizeName = (name: string) => name.replace(/["'\s]/g, "").toLowerCase();
+
+/** The parser keeps no positions. Finds the line that sets a dotted name, or else the nearest table around it. */
+function findLine(text: string, dottedName: string): number {
+  const wanted = `${normalizeName(dottedName)}.`;
+  let table = "";
+  let nearest = { line: 1, name: "" };
+  for (const [index, line] of text.split(/\r?\n/).entries()) {
+    const [header, key] = [TABLE_HEADER.exec(line)?.[1], ASSIGNMENT.exec(line)?.[1]];
+    if (header !== undefined) table = `${normalizeName(header)}.`;
+    const name = key === undefined ? table : `${table}${normalizeName(key)}.`;
+    if (name.startsWith(wanted)) return index + 1;
+    if (wanted.startsWith(name) && name.length > nearest.name.length) nearest = { line: index + 1, name };
+  }
+  return nearest.line;
+}
+
+function flatten(name: string, value: unknown): [string, unknown][] {
+  if (!isRecord(value) || value instanceof Date) return [[name.toLowerCase(), value]];
+  return Object.entries(value).flatMap(([key, inner]) => flatten(`${name}.${key}`, inner));
+}
+
 /** One table of the settings file. Values are validated as they are read, and keys are case-insensitive. */
 export class SettingsTable {
   readonly #values: ReadonlyMap<string, unknown>;
@@ -19,12 +44,9 @@ export class SettingsTable {
     this.#values = new Map(Object.entries(value));
   }
 
-  /** The parser keeps no positions, so the line is found by searching for each name after the previous one. */
   locate(key: string | null): string {
-    const names = key === null ? this.#names : [...this.#names, key];
-    const text = this.#file.text.toLowerCase().replace(/^\s*#.*/gm, (comment) => comment.replace(/[^\n]/g, " "));
-    const at = names.reduce((from, name) => Math.max(from, text.indexOf(name.toLowerCase(), from)), 0);
-    return `${this.#file.path}, line ${text.slice(0, at).split("\n").length}: ${names.join(".")}`;
+    const name = (key === null ? this.#names : [...this.#names, key]).join(".");
+    return `${this.#file.path}, line ${findLine(this.#file.text, name)}: ${name}`;
   }
 
   createError(key: string | null, problem: string): UserError {
@@ -86,6 +108,12 @@ export class SettingsTable {
     const table = new SettingsTable(this.#readValue(key) ?? {}, [...this.#names, key], this.#file);
     this.#inner.push(table);
     return table;
+  }
+
+  /** Every value of this table and its subtables, under its dotted name in lower case. */
+  readLeaves(): [string, unknown][] {
+    for (const key of this.listKeys()) this.#asked.add(key);
+    return [...this.#values].flatMap(([name, value]) => flatten(name, value));
   }
 
   /** The names that the user chose, in lower case. */

@@ -1,12 +1,17 @@
 import type { Range } from "./normalize.ts";
 import { measureText, takeWidth } from "./width.ts";
 
-/** The terminal's own colours, so that the user's theme decides how they look. */
-const COLORS = { black: 30, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35, cyan: 36, white: 37, gray: 90 };
-export type Color = keyof typeof COLORS;
+/** The terminal's own colours in the order of their numbers. The user's terminal decides how they look. */
+export const COLOR_NAMES = [
+  ...(["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white", "gray", "bright-red"] as const),
+  ...(["bright-green", "bright-yellow", "bright-blue", "bright-magenta", "bright-cyan", "bright-white"] as const),
+];
+/** A name, a number of the 256-colour palette, or `#rrggbb`. */
+export type Color = (typeof COLOR_NAMES)[number] | number | `#${string}`;
 
 export type Style = Readonly<{
   color?: Color;
+  background?: Color;
   bold?: boolean;
   dim?: boolean;
   italic?: boolean;
@@ -15,7 +20,12 @@ export type Style = Readonly<{
   strike?: boolean;
   /** Its name in the theme. */
   role?: string;
+  /** For selected text, its style when it is not selected. */
+  unselected?: Style;
 }>;
+
+/** The user's styles, by role. */
+export type Theme = Readonly<Record<string, Style>>;
 
 /** The text is sanitized and has no tabs or line feeds. */
 export type Span = Readonly<{ text: string; style?: Style }>;
@@ -103,22 +113,42 @@ export function mark(line: Line, ranges: readonly Range[], style: Style = MATCH)
 /** `styled` leaves out colours and keeps bold, underline and the like, as `NO_COLOR` asks. */
 export type Palette = "color" | "styled" | "plain";
 
+/** A selection that has no colour of its own, only a background for example, lets the text keep its style. */
+function applyTheme(style: Style, theme: Theme): Style {
+  const own = style.role === undefined ? undefined : theme[style.role];
+  const themed = own ? { ...style, color: undefined, ...own } : style;
+  if (!style.unselected || themed.color !== undefined || themed.inverse) return themed;
+  const added = Object.entries(themed).filter(([, value]) => value !== undefined && value !== false);
+  return { ...applyTheme(style.unselected, theme), ...Object.fromEntries(added) };
+}
+
+const COLOR_INDEXES = new Map<Color, number>(COLOR_NAMES.map((name, index) => [name, index]));
+
+/** `base` is 30 for text and 40 for the background. */
+function toColorCode(color: Color | undefined, base: number): string {
+  if (color === undefined) return "";
+  if (typeof color === "number") return `${base + 8};5;${color}`;
+  const index = COLOR_INDEXES.get(color);
+  if (index !== undefined) return String(base + (index < 8 ? index : index + 52));
+  return `${base + 8};2;${[1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16)).join(";")}`;
+}
+
 function toSgrCodes(style: Style, palette: Palette): string {
-  const { bold, dim, italic, underline, inverse, strike, color } = style;
-  const hue = palette === "color" && color && COLORS[color];
-  return [bold && 1, dim && !bold && 2, italic && 3, underline && 4, inverse && 7, strike && 9, hue]
+  const { bold, dim, italic, underline, inverse, strike, color, background } = style;
+  const hues = palette === "color" ? [toColorCode(color, 30), toColorCode(background, 40)] : [];
+  return [bold && 1, dim && !bold && 2, italic && 3, underline && 4, inverse && 7, strike && 9, ...hues]
     .filter(Boolean)
     .join(";");
 }
 
 /** Renders a line with ANSI escape codes. */
-export function paint(line: Line, palette: Palette): string {
+export function paint(line: Line, palette: Palette, theme: Theme = {}): string {
   if (palette === "plain") return getLineText(line);
   let text = "";
   let current = "";
   for (const part of line) {
     if (part.text === "") continue;
-    const codes = part.style ? toSgrCodes(part.style, palette) : "";
+    const codes = part.style ? toSgrCodes(applyTheme(part.style, theme), palette) : "";
     if (codes !== current) text += (current && "\x1b[0m") + (codes && `\x1b[${codes}m`);
     text += part.text;
     current = codes;

@@ -109,11 +109,11 @@ test("nonsense is refused, and no redirect is followed", async () => {
   expect(other.inputs).toEqual([]);
 });
 
-test("there is no default server", () => {
-  const parse = (text) => parseSettings(`[semantic]\n${text}`, ".ahrc", { home: "/home" }).semantic;
-  expect(parse("")).toBeNull();
-  expect(() => parse('model = "m"')).toThrow("needs both a url and a model");
-  expect(() => parse('model = "m"\nurl = "box:1"')).toThrow("line 3: semantic.url must be a web address");
+test("there is no default server", async () => {
+  const parse = async (text) => (await parseSettings(`[semantic]\n${text}`, ".ahrc", { home: "/home" })).semantic;
+  expect(await parse("")).toBeNull();
+  await expect(parse('model = "m"')).rejects.toThrow("needs both a url and a model");
+  await expect(parse('model = "m"\nurl = "box:1"')).rejects.toThrow("line 3: semantic.url must be a web address");
 });
 
 test("pieces are short, whole stretches of their message", () => {

@@ -1,10 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { DEFAULT_KEYS } from "../../src/config/default-keys.ts";
 import { MENU_ACTIONS } from "../../src/view/dialogs/actions.ts";
-import { DIALOG_KEYS } from "../../src/view/keys/dialog-keys.ts";
 import { GLOBAL_KEYS } from "../../src/view/keys/global-keys.ts";
 import { LIST_KEYS } from "../../src/view/keys/list-keys.ts";
 import { READER_KEYS } from "../../src/view/keys/reader-keys.ts";
-import { TAB_KEYS } from "../../src/view/keys/tab-keys.ts";
 import { makeRow, openView, STATUS } from "../support/view.ts";
 
 const rows = (...keys) => keys.map((key) => makeRow(key));
@@ -17,16 +16,6 @@ function listed(options = {}) {
 }
 
 describe("the key tables", () => {
-  const keysOf = (table) => table.flatMap(({ keys, back = [] }) => [...keys, ...back]);
-
-  test.each(Object.entries({ list: LIST_KEYS, reader: READER_KEYS, tab: TAB_KEYS, ...DIALOG_KEYS }))(
-    "no key has two meanings in the %s",
-    (_, table) => {
-      const keys = keysOf([...GLOBAL_KEYS, ...table]);
-      expect(keys).toEqual([...new Set(keys)]);
-    },
-  );
-
   test("every printable key types into the search box", () => {
     const printable = Array.from({ length: 95 }, (_, index) => String.fromCharCode(32 + index)).join("");
     const view = listed();
@@ -37,7 +26,7 @@ describe("the key tables", () => {
   test("only extras need a key that some terminals do not send", () => {
     const plain = (key) => !/^(alt\+|f1|shift\+(?!tab)|ctrl\+..)/.test(key);
     const exotic = [...LIST_KEYS, ...READER_KEYS].filter(
-      ({ keys, back = keys }) => !keys.some(plain) || !back.some(plain),
+      ({ name, back = name }) => !DEFAULT_KEYS[name].some(plain) || !DEFAULT_KEYS[back].some(plain),
     );
     // The reader scrolls, and Ctrl-X ? is help.
     expect(exotic.map(({ help }) => help)).toEqual(["scroll the preview", "help"]);

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { DEFAULT_KEYS } from "../../src/config/default-keys.ts";
 import { measureText } from "../../src/model/width.ts";
 import { getTerminalCursor } from "../../src/view/cursor.ts";
 import { LIST_KEYS } from "../../src/view/keys/list-keys.ts";
@@ -29,7 +30,10 @@ const PARTS = [
   ...["diff", "markdown", "note"].map((type) => ({ type, text: ODD })),
 ].map((part, index) => ({ ...part, id: String(index), origin: { key: "k0", number: 1 } }));
 
-const names = [...LIST_KEYS, ...READER_KEYS].flatMap(({ keys, back = [] }) => [...keys, ...back]);
+const names = [...LIST_KEYS, ...READER_KEYS].flatMap(({ name, back }) => [
+  ...DEFAULT_KEYS[name],
+  ...(DEFAULT_KEYS[back] ?? []),
+]);
 const keys = fc
   .oneof(
     fc.constantFrom(...names.map((name) => (name.length > 1 ? `<${name}>` : name))),

@@ -1,5 +1,5 @@
 import type { Input } from "../../view/input.ts";
-import { ALT, decodeCharacter, decodeCsiSequence, decodeSs3Sequence } from "./key-names.ts";
+import { ALT, decodeCharacter, decodeConsoleKey, decodeCsiSequence, decodeSs3Sequence } from "./key-names.ts";
 
 const ESC = "\x1b";
 const ESCAPE: Input = { type: "key", name: "escape" };
@@ -82,8 +82,7 @@ export class KeyDecoder {
     if (opener === "O") this.#emit(decodeSs3Sequence(parameters, final, held));
     else if (parameters + final === "200~") yield* this.#parsePaste();
     // The Linux console sends F1 to F5 in this form.
-    else if (parameters + final === "[")
-      this.#emit((yield TIMEOUTS.sequence) === "A" ? decodeCsiSequence("", "P") : undefined);
+    else if (parameters + final === "[") this.#emit(decodeConsoleKey(yield TIMEOUTS.sequence));
     // An X10 mouse report has three more bytes, which look like text.
     else if (parameters + final === "M") for (let left = 3; left > 0 && (yield TIMEOUTS.sequence) !== ""; ) left--;
     else this.#emit(decodeCsiSequence(parameters, final, held));

@@ -9,16 +9,14 @@ const META = 8;
 type KeyNames = Readonly<Record<string, string>>;
 
 const BY_CHARACTER: KeyNames = { "\r": "enter", "\t": "tab", "\x1b": "escape", "\x7f": "backspace" };
-const BY_LETTER: KeyNames = { A: "up", B: "down", C: "right", D: "left", H: "home", F: "end", P: "f1" };
+const WITH_CTRL: KeyNames = { "\0": "space", "\x1c": "\\", "\x1d": "]", "\x1e": "^", "\x1f": "_" };
+const BY_LETTER: KeyNames = {
+  ...{ A: "up", B: "down", C: "right", D: "left", H: "home", F: "end" },
+  ...{ P: "f1", Q: "f2", R: "f3", S: "f4" },
+};
 const BY_NUMBER: KeyNames = {
-  1: "home",
-  3: "delete",
-  4: "end",
-  5: "pageup",
-  6: "pagedown",
-  7: "home",
-  8: "end",
-  11: "f1",
+  ...{ 1: "home", 2: "insert", 3: "delete", 4: "end", 5: "pageup", 6: "pagedown", 7: "home", 8: "end" },
+  ...Object.fromEntries([11, 12, 13, 14, 15, 17, 18, 19, 20, 21, 23, 24].map((code, at) => [code, `f${at + 1}`])),
 };
 
 function createKeyInput(name: string | undefined, held: number): Input | undefined {
@@ -32,8 +30,9 @@ export function decodeCharacter(character: string, held = 0): Input | undefined 
   const code = character.charCodeAt(0);
   if (character in BY_CHARACTER) return createKeyInput(BY_CHARACTER[character], held);
   if (code >= 1 && code <= 26) return createKeyInput(String.fromCharCode(code + 0x60), held | CTRL);
-  if (/\p{Cc}/u.test(character)) return undefined;
+  if (/\p{Cc}/u.test(character)) return createKeyInput(WITH_CTRL[character], held | CTRL);
   if (held <= SHIFT) return { type: "text", text: character };
+  if (character === " ") return createKeyInput("space", held);
   const lower = character.toLowerCase();
   return createKeyInput(lower, lower === character ? held : held | SHIFT);
 }
@@ -74,4 +73,9 @@ export function decodeSs3Sequence(parameters: string, final: string, alsoHeld = 
   if (/[a-d]/.test(final)) return createKeyInput(BY_LETTER[final.toUpperCase()], alsoHeld | CTRL);
   const modifiers = parameters.split(";").at(-1);
   return final in BY_LETTER ? decodeCsiSequence(`1;${modifiers}`, final, alsoHeld) : undefined;
+}
+
+/** Decodes the letter of `ESC [ [ letter`. */
+export function decodeConsoleKey(letter: string): Input | undefined {
+  return /^[A-E]$/.test(letter) ? createKeyInput(`f${letter.charCodeAt(0) - 0x40}`, 0) : undefined;
 }

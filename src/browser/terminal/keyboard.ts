@@ -1,11 +1,18 @@
 import { isatty, ReadStream } from "node:tty";
+import { type ActionName, getKeys, type Keymap } from "../../config/default-keys.ts";
 import type { Host } from "../../config/host.ts";
 import { openTerminalDevice } from "../../system/terminal-device.ts";
 import type { Input } from "../../view/input.ts";
 import { KeyDecoder } from "./key-decoder.ts";
 
 /** What is typed after one of these may be meant for the next program. */
-const HANDOVER_KEYS = new Set(["enter", "ctrl+c", "ctrl+z"]);
+const HANDOVER_ACTIONS: readonly ActionName[] = [
+  "list.accept",
+  "reader.accept",
+  "dialog.accept",
+  "global.quit",
+  "global.suspend",
+];
 /** Reading pauses for this many milliseconds after such a key, so that the browser can act on it. */
 const HANDOVER_PAUSE = 50;
 
@@ -17,6 +24,7 @@ const isKey = (input: Input, name: string) => input.type === "key" && input.name
  */
 export class Keyboard {
   readonly #stream: ReadStream;
+  readonly #handoverKeys: ReadonlySet<string>;
   #decoder = new KeyDecoder();
   #onInputs: ((inputs: Input[]) => void) | undefined;
   #inputs: Input[] = [];
@@ -27,12 +35,13 @@ export class Keyboard {
   #timer: NodeJS.Timeout | undefined;
 
   /** Returns undefined if there is no terminal. */
-  static open(host: Host, onGone: () => void): Keyboard | undefined {
+  static open(host: Host, keys: Keymap, onGone: () => void): Keyboard | undefined {
     const own = openTerminalDevice("input", host);
-    return own === undefined && !isatty(0) ? undefined : new Keyboard(own, onGone);
+    return own === undefined && !isatty(0) ? undefined : new Keyboard(own, keys, onGone);
   }
 
-  private constructor(own: number | undefined, onGone: () => void) {
+  private constructor(own: number | undefined, keys: Keymap, onGone: () => void) {
+    this.#handoverKeys = new Set(HANDOVER_ACTIONS.flatMap((name) => getKeys(keys, name)));
     const large = Buffer.alloc(65_536);
     // A child makes the stdin that it shares with us blocking, and Node reads again whenever the buffer came back full.
     const small = own === undefined ? large : Buffer.alloc(1);
@@ -87,7 +96,7 @@ export class Keyboard {
 
   #endsWithHandoverKey(): boolean {
     const last = this.#inputs.at(-1);
-    return last?.type === "key" && HANDOVER_KEYS.has(last.name);
+    return last?.type === "key" && this.#handoverKeys.has(last.name);
   }
 
   /** Waits for a turn of the event loop without new bytes, so that a burst of keys is delivered together. */

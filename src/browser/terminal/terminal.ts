@@ -2,7 +2,8 @@ import { constants } from "node:os";
 import type { WriteStream } from "node:tty";
 import type { ReactElement } from "react";
 import type { Host } from "../../config/host.ts";
-import type { Palette } from "../../model/line.ts";
+import { NO_SETTINGS, type Settings } from "../../config/settings.ts";
+import { type Line, paint, type Theme } from "../../model/line.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { Input, Point, Size } from "../../view/input.ts";
 import { reportCrash } from "./crash.ts";
@@ -16,8 +17,16 @@ import { Screen } from "./screen.ts";
 
 type TerminalHandlers = { input(inputs: Input[]): void; resize(size: Size): void };
 
+/** A role whose colours are left out keeps its default style, which can be seen without them. */
+function createPainter(theme: Theme, noColor: boolean): (line: Line) => string {
+  if (!noColor) return (line) => paint(line, "color", theme);
+  const roles = Object.entries(theme).filter(([, style]) => !("color" in style || "background" in style));
+  const colorless = Object.fromEntries(roles);
+  return (line) => paint(line, "styled", colorless);
+}
+
 export class Terminal {
-  readonly palette: Palette;
+  readonly paintLine: (line: Line) => string;
   readonly #host: Host;
   readonly #display: WriteStream;
   readonly #keyboard: Keyboard;
@@ -49,13 +58,13 @@ export class Terminal {
     SIGWINCH: () => this.repaint(),
   });
 
-  constructor(host: Host) {
+  constructor(host: Host, { keys, theme }: Settings) {
     const onGone = () => this.#acquired && this.#end("SIGHUP");
     const display = openDisplay(host);
-    const keyboard = display && Keyboard.open(host, onGone);
+    const keyboard = display && Keyboard.open(host, keys, onGone);
     if (!display || !keyboard)
       throw new UserError("This needs a terminal. For a plain list, leave -i out or run: ah log");
-    this.palette = host.env.NO_COLOR ? "styled" : "color";
+    this.paintLine = createPainter(theme, Boolean(host.env.NO_COLOR));
     this.#host = host;
     this.#display = display.prependListener("error", onGone);
     this.#keyboard = keyboard;
@@ -170,7 +179,7 @@ export class Terminal {
 }
 
 /** Takes the terminal over, even if stdin or stdout is a pipe. It is restored on exit, on signals and on crashes. */
-export async function openTerminal(host: Host): Promise<Terminal> {
+export async function openTerminal(host: Host, settings = NO_SETTINGS): Promise<Terminal> {
   await loadLayoutEngine();
-  return new Terminal(host);
+  return new Terminal(host, settings);
 }

@@ -1,9 +1,8 @@
 /** Renders a row for the picker. */
-import { AGENTS } from "../../agents/registry.ts";
 import type { Row } from "../../command/result.ts";
 import { type Line, MATCH, type Style, toSpan } from "../../model/line.ts";
 import { shortenPath } from "../../model/paths.ts";
-import { DIM } from "../../view/widgets/theme.ts";
+import { DIM, THEME } from "../../view/widgets/theme.ts";
 import { toCellText } from "../print/cells.ts";
 import { FOUND, getMarkedRanges, renderMarkedLine } from "../print/style.ts";
 
@@ -11,14 +10,15 @@ import { FOUND, getMarkedRanges, renderMarkedLine } from "../print/style.ts";
 const LONGEST = 1000;
 
 const STYLES: Readonly<Record<string, Style>> = {
-  project: { color: "blue" },
-  remote: { color: "magenta" },
+  project: THEME.project,
+  remote: THEME.remote,
+  agent: THEME.agent,
+  branch: THEME.branch,
   kind: DIM,
   type: DIM,
 };
 
 function getStyle(row: Row, name: string): Style | undefined {
-  if (name === "agent") return { color: AGENTS.find(({ id }) => id === row.agent)?.color };
   return row[name] instanceof Date ? DIM : STYLES[name];
 }
 

@@ -39,12 +39,18 @@ async function pickInBrowser({ picker, rows, preview, printed }: PickerRows, val
 async function pickInList(offer: PickerRows, note: string, run: CommandContext): Promise<Row | undefined> {
   const { runPicker } = await import("../../browser/picker.ts");
   const { picker, rows, shown, labelled, preview, printed } = offer;
-  const { host } = run.context;
+  const { host, settings } = run.context;
   const items = rows.map((row) => renderPickerCells(row, shown, labelled, host.home));
   // Nothing may write to the terminal while the picker has it.
   const quiet = { ...run, ...SILENT_CALLER, silent: true };
-  const subject = { noun: picker.noun, verb: printed ? "print fields" : picker.verb, items, note, preview };
-  const index = await runPicker(host, subject, (at) => PREVIEWS[picker.previews].load(rows[at] ?? {}, quiet));
+  const subject = {
+    noun: picker.noun,
+    verb: printed ? "print fields" : picker.verb,
+    items,
+    note,
+    preview: preview && settings.browser.preview,
+  };
+  const index = await runPicker(run.context, subject, (at) => PREVIEWS[picker.previews].load(rows[at] ?? {}, quiet));
   return index === null ? undefined : rows[index];
 }
 

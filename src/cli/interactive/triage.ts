@@ -25,7 +25,7 @@ export async function runLessonTriage({ options, formats }: Command, given: AnyV
     warn(values.all ? "There are no candidates." : "There are no candidates here. -a takes every scope.");
     return 0;
   }
-  const left = await runTriage(context.host, candidates, listOfferedScopes(values, context), (shown, decision) =>
+  const left = await runTriage(context, candidates, listOfferedScopes(values, context), (shown, decision) =>
     saveDecision(context, shown, decision, values.days),
   );
   const counts = LESSON_STATES.flatMap((state) => {

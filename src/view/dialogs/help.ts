@@ -10,13 +10,14 @@ import { READER_KEYS } from "../keys/reader-keys.ts";
 import { OWN_TAB_KEYS } from "../keys/tab-keys.ts";
 import { MARKS } from "../list/marks.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { type Binding, formatKeys, getPanelKey } from "../widgets/bindings.ts";
+import { type Binding, formatActionKeys, formatKeys } from "../widgets/bindings.ts";
 import { EDITOR_KEYS } from "../widgets/editor.ts";
 import { ACCENT, BOLD } from "../widgets/theme.ts";
 import { MENU_ACTIONS } from "./actions.ts";
 
 type Section = Readonly<{ title: string; entries: readonly (readonly [term: string, meaning: string])[] }>;
 
+const UNBOUND = "(no key)";
 const TERM_CELLS = 26;
 const COLUMN_CELLS = 58;
 
@@ -39,7 +40,7 @@ function buildKeySection(keys: Keymap, title: string, table: readonly Omit<Bindi
   // The spaces inside a pair of keys do not break, so that a line ends only between pairs.
   const listKeys = (binding: (typeof table)[number]) =>
     formatKeys(binding, keys).map((pair) => pair.replaceAll(" ", "\u00a0"));
-  return { title, entries: table.map((binding) => [listKeys(binding).join(", "), binding.help]) };
+  return { title, entries: table.map((binding) => [listKeys(binding).join(", ") || UNBOUND, binding.help]) };
 }
 
 export function listHelpSections(reading: boolean, keys: Keymap = {}): Section[] {
@@ -48,7 +49,7 @@ export function listHelpSections(reading: boolean, keys: Keymap = {}): Section[]
   const tabs = buildKeySection(keys, "Tabs 2 to 5", OWN_TAB_KEYS);
   const actions: Section = {
     title: "Actions",
-    entries: MENU_ACTIONS.map(({ name, label }) => [`Ctrl-X ${getPanelKey({ keys }, name)}`, label]),
+    entries: MENU_ACTIONS.map(({ name, label }) => [formatActionKeys(name, keys).join(", ") || UNBOUND, label]),
   };
   const marks: Section = { title: "Marks", entries: MARKS.map(({ sign, meaning }) => [sign, meaning]) };
   const rest = [buildKeySection(keys, "Editing the query", EDITOR_KEYS), marks];

@@ -11,8 +11,8 @@ import { type BrowserState, getCurrentRow, showMessage } from "../state.ts";
 import { followTab } from "../tabs/showing.ts";
 import { findBinding, getKeyLabel, isKeyOf } from "../widgets/bindings.ts";
 import { applyEditorInput, insertText } from "../widgets/editor.ts";
-
 import { choose, DIALOG_KEYS } from "./dialog-keys.ts";
+import { DIRECT_KEYS } from "./direct-keys.ts";
 import type { KeyCommand } from "./global-keys.ts";
 import { GLOBAL_KEYS } from "./global-keys.ts";
 import { LIST_KEYS } from "./list-keys.ts";
@@ -25,8 +25,9 @@ export function syncWithSelection(state: BrowserState): BrowserState {
   return followTab(followSession(followSelection(state)));
 }
 
-function getKeyTable({ dialog, reader }: BrowserState): readonly Omit<KeyCommand, "help">[] {
+function getKeyTable({ dialog, reader, keys }: BrowserState, input: Input): readonly Omit<KeyCommand, "help">[] {
   if (dialog) return DIALOG_KEYS[dialog.type];
+  if (input.type === "key" && findBinding(DIRECT_KEYS, input, keys)) return DIRECT_KEYS;
   if (reader?.tab) return TAB_KEYS;
   return reader ? READER_KEYS : LIST_KEYS;
 }
@@ -51,7 +52,7 @@ function apply(before: BrowserState, input: Input, waited: boolean): BrowserStat
   }
   const state = { ...before, message: null };
   const typing = input.type === "text" && state.dialog !== null && "editor" in state.dialog && state.dialog.editor;
-  const found = typing ? null : findBinding(getKeyTable(state), input, state.keys);
+  const found = typing ? null : findBinding(getKeyTable(state, input), input, state.keys);
   if (!found) return typeInput(state, input);
   const { binding, direction } = found;
   if (binding.isReady?.(state, direction) === false) return null;

@@ -17,16 +17,14 @@ import {
 const WHEEL_LINES = 3;
 
 const createEffectHandler = (effect: PickerState["effect"]) => (state: PickerState) => ({ ...state, effect });
-const toggleReading = (state: PickerState) =>
+export const toggleReading = (state: PickerState) =>
   reflowPicker({ ...state, reading: !state.reading && getSelectedItem(state) !== null });
 
-const ALWAYS: readonly Binding<PickerState>[] = [
-  {
-    name: "list.accept",
-    help: "pick",
-    run: (state) => (getSelectedItem(state) === null ? state : { ...state, effect: "pick" }),
-  },
-  { name: "list.read", help: "read the preview, or go back", run: toggleReading },
+const pick = (state: PickerState): PickerState =>
+  getSelectedItem(state) === null ? state : { ...state, effect: "pick" };
+
+/** These work while reading, and while the triage takes text. */
+export const ALWAYS: readonly Binding<PickerState>[] = [
   { name: "list.preview_down", back: "list.preview_up", help: "scroll the preview", run: scrollPreview },
   { name: "global.quit", help: "quit", run: createEffectHandler("quit") },
   { name: "global.redraw", help: "redraw the screen", run: createEffectHandler("repaint") },
@@ -34,6 +32,8 @@ const ALWAYS: readonly Binding<PickerState>[] = [
 ];
 
 export const PICKER_KEYS: readonly Binding<PickerState>[] = [
+  { name: "list.accept", help: "pick", run: pick },
+  { name: "list.read", help: "read the preview, or go back", run: toggleReading },
   ...ALWAYS,
   {
     name: "list.down",
@@ -59,12 +59,14 @@ export const PICKER_KEYS: readonly Binding<PickerState>[] = [
 ];
 
 const READING: readonly Binding<PickerState>[] = [
-  ...ALWAYS,
+  { name: "reader.accept", help: "pick", run: pick },
+  { name: "reader.list", help: "back", run: toggleReading },
   { ...SCROLLING.line, run: scrollPreview },
   { ...SCROLLING.page, run: (state, direction) => scrollPreview(state, direction * getPreviewHeight(state)) },
   { ...SCROLLING.half, run: (state, direction) => scrollPreview(state, direction * (getPreviewHeight(state) >> 1)) },
   { ...SCROLLING.edge, run: (state, direction) => scrollPreview(state, direction * Number.POSITIVE_INFINITY) },
   { name: "reader.back", help: "back", run: toggleReading },
+  ...ALWAYS,
 ];
 
 function handleMouse(state: PickerState, { action, x, y }: Extract<Input, { type: "mouse" }>): PickerState {

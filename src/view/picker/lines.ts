@@ -54,7 +54,7 @@ export function renderPickerPreview(state: PickerState, { width }: Area): Line[]
 }
 
 function listHints({ subject, reading, found }: PickerState): Hint[] {
-  const enter: Hint = ["list.accept", subject.verb, 0];
+  const enter: Hint = [reading ? "reader.accept" : "list.accept", subject.verb, 0];
   const quit: Hint = ["list.quit", "quit", 1];
   if (reading)
     return [

@@ -1,16 +1,18 @@
 /** Letter keys make decisions. Moving, reading and filtering are delegated to the picker. */
+import { type ActionName, getKeys } from "../../config/default-keys.ts";
 import type { LessonDecision } from "../../features/lessons/triage.ts";
 import type { Lesson } from "../../model/lesson.ts";
 import type { Input } from "../input.ts";
-import { handlePickerInput } from "../picker/keys.ts";
-import { getSelectedItem } from "../picker/state.ts";
-import { type Binding, type Direction, findBinding, getKeyName } from "../widgets/bindings.ts";
+import { ALWAYS, handlePickerInput, toggleReading } from "../picker/keys.ts";
+import { getSelectedItem, selectItem, setPickerEditor } from "../picker/state.ts";
+import { type Binding, type Direction, findBinding, isKeyOf } from "../widgets/bindings.ts";
 import { applyEditorInput, createEditor, type Editor } from "../widgets/editor.ts";
 import { getNextScope, getSelectedLesson, setPicker, type TriageState } from "./state.ts";
 
 const forwardInput = (state: TriageState, input: Input) => setPicker(state, handlePickerInput(state.picker, input));
-const forwardKey = (state: TriageState, name: string) => forwardInput(state, { type: "key", name });
-const clearFilter = (state: TriageState) => forwardKey(forwardKey({ ...state, filtering: false }, "ctrl+e"), "ctrl+u");
+const quit = (state: TriageState) => setPicker(state, { ...state.picker, effect: "quit" });
+const clearFilter = (state: TriageState) =>
+  setPicker({ ...state, filtering: false }, setPickerEditor(state.picker, createEditor("")));
 
 function createDecisionHandler(decide: (state: TriageState, lesson: Lesson, direction: Direction) => LessonDecision) {
   return (state: TriageState, direction: Direction = 1): TriageState => {
@@ -46,7 +48,11 @@ const DECIDING: readonly Binding<TriageState>[] = [
     })),
   },
   { name: "triage.undo", help: "undo", run: undo },
-  { name: "triage.read", help: "read the evidence, or go back", run: (state) => forwardKey(state, "tab") },
+  {
+    name: "triage.read",
+    help: "read the evidence, or go back",
+    run: (state) => setPicker(state, toggleReading(state.picker)),
+  },
 ];
 
 const LISTING: readonly Binding<TriageState>[] = [
@@ -54,31 +60,40 @@ const LISTING: readonly Binding<TriageState>[] = [
     name: "triage.down",
     back: "triage.up",
     help: "next / previous row",
-    run: (state, by) => forwardKey(state, by > 0 ? "down" : "up"),
+    run: (state, by) => setPicker(state, selectItem(state.picker, state.picker.index + by)),
   },
   { name: "triage.filter", help: "filter", run: (state) => ({ ...state, filtering: true }) },
-  { name: "triage.quit", help: "quit", run: (state) => forwardKey(state, "ctrl+q") },
+  { name: "triage.quit", help: "quit", run: quit },
   {
     name: "triage.back",
     help: "clear the filter, or quit",
-    run: (state) => (state.picker.editor.text ? clearFilter(state) : forwardKey(state, "ctrl+q")),
+    run: (state) => (state.picker.editor.text ? clearFilter(state) : quit(state)),
   },
 ];
 
 export const TRIAGE_KEYS = [...DECIDING, ...LISTING];
 
+/** While text is being edited, a printable key types even if it is bound. */
+const isCommand = ({ picker }: TriageState, name: ActionName, input: Input) =>
+  input.type === "key" && isKeyOf(picker.keys, name, input);
+
 function handleRewordInput(state: TriageState, editor: Editor, input: Input): TriageState {
-  const name = getKeyName(input) ?? "";
-  if (name === "enter") return createDecisionHandler(() => ({ type: "approve", rule: editor.text }))(state);
-  if (["escape", "ctrl+g", "ctrl+c"].includes(name)) return { ...state, rewording: null };
-  if (["ctrl+q", "ctrl+l", "ctrl+z", "shift+up", "shift+down"].includes(name)) return forwardInput(state, input);
+  if (isCommand(state, "dialog.accept", input))
+    return createDecisionHandler(() => ({ type: "approve", rule: editor.text }))(state);
+  const interrupts = input.type === "key" && input.name === getKeys(state.picker.keys, "global.quit")[0];
+  if (isCommand(state, "dialog.close", input) || interrupts) return { ...state, rewording: null };
+  if (findBinding(ALWAYS, input, state.picker.keys)) return forwardInput(state, input);
   return { ...state, rewording: applyEditorInput(editor, input, state.picker.keys) };
 }
 
 function handleFilterInput(state: TriageState, input: Input): TriageState {
-  const name = getKeyName(input);
-  if (name === "enter" || name === "tab") return { ...state, filtering: false };
-  return name === "escape" ? clearFilter(state) : forwardInput(state, input);
+  if (
+    isCommand(state, "dialog.accept", input) ||
+    isCommand(state, "list.read", input) ||
+    isCommand(state, "list.accept", input)
+  )
+    return { ...state, filtering: false };
+  return isCommand(state, "dialog.close", input) ? clearFilter(state) : forwardInput(state, input);
 }
 
 export function handleTriageInput(before: TriageState, input: Input): TriageState {

@@ -1,4 +1,5 @@
 /** Candidates in the picker. One that was decided keeps its row, so that the decision can be seen and changed. */
+import type { Keymap } from "../../config/default-keys.ts";
 import type { LessonDecision } from "../../features/lessons/triage.ts";
 import type { Lesson, LessonScope } from "../../model/lesson.ts";
 import type { Size } from "../input.ts";
@@ -46,8 +47,14 @@ export function setPicker(state: TriageState, picker: PickerState): TriageState 
   return { ...state, picker: setPreview(picker, item, createLessonPreview(lesson, state.home)) };
 }
 
-export function openTriage(lessons: readonly Lesson[], offered: readonly LessonScope[], home: string, size: Size) {
-  const picker = openPicker(toPickerContent(lessons), size);
+export function openTriage(
+  lessons: readonly Lesson[],
+  offered: readonly LessonScope[],
+  home: string,
+  size: Size,
+  keys: Keymap,
+) {
+  const picker = openPicker(toPickerContent(lessons), size, keys);
   const scopes = lessons.map(({ scope }) => [scope, ...offered.filter((other) => !isEqualScope(other, scope))]);
   return setPicker({ picker, home, lessons, scopes, past: [], filtering: false, rewording: null, note: null }, picker);
 }
@@ -82,7 +89,11 @@ const NOTES = {
 export function applyDecision(state: TriageState, item: number, { type }: LessonDecision, lesson: Lesson): TriageState {
   const was = state.lessons[item] ?? lesson;
   const lessons = state.lessons.with(item, lesson);
-  const { subject, normalized, widths, ...whole } = openPicker(toPickerContent(lessons), state.picker.size);
+  const { subject, normalized, widths, ...whole } = openPicker(
+    toPickerContent(lessons),
+    state.picker.size,
+    state.picker.keys,
+  );
   // What is undone must be in sight, whatever the filter.
   const kept = state.picker.found.includes(item) ? state.picker : whole;
   const picker = { ...kept, subject, normalized, widths, shown: null };

@@ -1,4 +1,5 @@
 import { type ActionName, getKeys, type Keymap } from "../../config/default-keys.ts";
+import { formatKey, isPrintable } from "../../config/key-spelling.ts";
 import type { Input } from "../input.ts";
 
 export type Direction = 1 | -1;
@@ -15,7 +16,7 @@ export type Binding<T> = Readonly<{
 
 type Names = Pick<Binding<never>, "name" | "back">;
 /** The state of the browser or of a picker. */
-type HasKeys = Readonly<{ keys: Keymap }>;
+type HasKeys = Readonly<{ keys: Keymap; reader?: object | null }>;
 
 /** The keys of less, for every pane that is read. */
 export const SCROLLING = {
@@ -25,7 +26,7 @@ export const SCROLLING = {
   edge: { name: "reader.end", back: "reader.start", help: "end / start; the end follows a live session" },
 } as const;
 
-export function getKeyName(input: Input): string | null {
+function getKeyName(input: Input): string | null {
   if (input.type === "key") return input.name;
   if (input.type === "text") return input.text === " " ? "space" : input.text;
   return null;
@@ -44,19 +45,7 @@ export function findBinding<B extends Names>(
   return binding ? { binding, direction: isKeyOf(keys, binding.name, input) ? 1 : -1 } : null;
 }
 
-const LABELS: Readonly<Record<string, string>> = { escape: "Esc", pageup: "PgUp", pagedown: "PgDn" };
 const SHORT_LABELS: Readonly<Record<string, string>> = { Up: "↑", Down: "↓", Backspace: "Bksp", "Shift-": "⇧" };
-
-const isPrintable = (key: string) => key === "space" || [...key].length === 1;
-
-/** `ctrl+x` as `Ctrl-X`. */
-function formatKey(name: string): string {
-  if (name.length === 1) return name;
-  return name
-    .split("+")
-    .map((part) => LABELS[part] ?? part.charAt(0).toUpperCase() + part.slice(1))
-    .join("-");
-}
 
 /** `ctrl+x` as `^X`. */
 function abbreviateKey(name: string): string {
@@ -65,26 +54,43 @@ function abbreviateKey(name: string): string {
     .replace(/\b(Up|Down|Backspace)$|^Shift-/g, (word) => SHORT_LABELS[word] ?? word);
 }
 
-/** Every key of a row, with opposite keys in pairs: `j / k`. */
+/** Every key of a row, with opposite keys in pairs: `j / k`. A dash stands for a side that has no key. */
 export function formatKeys({ name, back }: Names, keys: Keymap = {}): string[] {
-  const opposite = back ? getKeys(keys, back) : [];
-  return getKeys(keys, name).map((key, index) => [key, ...opposite.slice(index, index + 1)].map(formatKey).join(" / "));
+  const [ahead, opposite] = [getKeys(keys, name).map(formatKey), back && getKeys(keys, back).map(formatKey)];
+  if (!opposite) return ahead;
+  return Array.from({ length: Math.max(ahead.length, opposite.length) }, (_, index) =>
+    index >= opposite.length && index > 0 ? `${ahead[index]}` : `${ahead[index] ?? "–"} / ${opposite[index] ?? "–"}`,
+  );
 }
 
-/** The key that runs an action while the actions panel is open, or an empty string. */
+/** Every way to run an action of the panel: `Ctrl-X p`, `F2`. */
+export function formatActionKeys(name: ActionName, keys: Keymap): string[] {
+  const opener = getKeys(keys, "list.actions").slice(0, 1);
+  return getKeys(keys, name).map((key) => [...(isPrintable(key) ? opener : []), key].map(formatKey).join(" "));
+}
+
+/** The key that runs an action only while the actions panel is open, or an empty string. */
 export function getPanelKey({ keys }: HasKeys, name: ActionName): string {
-  return abbreviateKey(getKeys(keys, name).find(isPrintable) ?? "");
+  return (getKeys(keys, name).find(isPrintable) ?? "").replace("space", "␣");
+}
+
+/** The first key of an action that is not a printable one, or an empty string. */
+export function getDirectKey({ keys }: HasKeys, name: ActionName): string {
+  return abbreviateKey(getKeys(keys, name).find((key) => !isPrintable(key)) ?? "");
 }
 
 /** As `getKeyLabel`, but null for an action that has no key. */
 export function findKeyLabel(state: HasKeys, name: ActionName): string | null {
   const [key] = getKeys(state.keys, name);
   if (key === undefined) return null;
-  if (!name.startsWith("actions.") || !isPrintable(key)) return abbreviateKey(key);
-  return `${getKeyLabel(state, "list.actions")} ${abbreviateKey(key)}`;
+  // A printable key would type into a dialog's text box.
+  if (name.startsWith("dialog.")) return getDirectKey(state, name) || abbreviateKey(key);
+  if (!name.startsWith("actions.")) return abbreviateKey(key);
+  const opener = findKeyLabel(state, state.reader ? "reader.actions" : "list.actions");
+  return getDirectKey(state, name) || (opener && `${opener} ${abbreviateKey(key)}`);
 }
 
 /** Names the key in force for a message: `Enter`, `^T`, or `^X u` for an action of the panel. */
 export function getKeyLabel(state: HasKeys, name: ActionName): string {
-  return findKeyLabel(state, name) ?? `[keys] ${name}`;
+  return findKeyLabel(state, name) ?? `${name} (unbound)`;
 }

@@ -39,7 +39,7 @@ export function renderDivider(left: readonly Line[], right: readonly Line[], hei
 export function renderItem(line: Line, selected: boolean, width: number): Line {
   if (!selected) return fit([SPACE, ...line], width);
   return fit([toSpan("❯"), ...line], width).map(({ text, style }) =>
-    toSpan(text, { ...THEME.selection, bold: style?.bold, underline: style?.underline }),
+    toSpan(text, { ...THEME.selection, bold: style?.bold, underline: style?.underline, unselected: style }),
   );
 }
 

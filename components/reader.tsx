@@ -11,7 +11,7 @@ export function Reader({ state, reader, layout: { ruled, body } }: Props) {
   const { title, lines } = renderReader(state, reader);
   return (
     <>
-      <Pane lines={ruled ? [title, renderTabBar(reader.tab, body.width)] : [title]} width={body.width} />
+      <Pane lines={ruled ? [title, renderTabBar(state.keys, reader.tab, body.width)] : [title]} width={body.width} />
       <Pane lines={lines} width={body.width} height={body.height} />
     </>
   );

@@ -4,8 +4,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { FILTERS } from "../src/command/tool.ts";
+import { readBrowserSettings } from "../src/config/browser-settings.ts";
 import { DEFAULT_KEYS } from "../src/config/default-keys.ts";
 import { createTools } from "../src/mcp/tools.ts";
+import { THEME } from "../src/model/theme.ts";
 import { MENU_ACTIONS } from "../src/view/dialogs/actions.ts";
 import { GLOBAL_KEYS } from "../src/view/keys/global-keys.ts";
 import { LIST_KEYS } from "../src/view/keys/list-keys.ts";
@@ -75,6 +77,55 @@ test("the table of actions, which says more than their labels, has exactly their
   const [, table] = /^## Actions\n.*?\| --- \|\n(.*?)\n\n/ms.exec(readFileSync(getPagePath("browser.md"), "utf8"));
   const listed = table.split("\n").flatMap((row) => row.split("|")[1].trim().split(" / "));
   expect(listed.sort()).toEqual(MENU_ACTIONS.map(({ name }) => DEFAULT_KEYS[name][0]).sort());
+});
+
+/** The last column is written by hand where the program has no words for it, and is kept as it is. */
+function readMeaning(table, name) {
+  const page = readFileSync(getPagePath("configuration.md"), "utf8");
+  const meaning = page
+    .split(`this table: ${table} -->`)[1]
+    .split("\n\n")[0]
+    .split("\n")
+    .find((line) => line.startsWith(`| ${toCode(name)} |`))
+    ?.split(" | ")[2]
+    ?.slice(0, -2);
+  expect(meaning, `Add a row for ${name} to its table in docs/configuration.md`).toBeTruthy();
+  return meaning;
+}
+
+test("the tables of the browser's settings, action names and roles are current", async () => {
+  const bindings = [
+    ...[GLOBAL_KEYS, LIST_KEYS, EDITOR_KEYS, READER_KEYS, OWN_TAB_KEYS, TRIAGE_KEYS].flat(),
+    ...MENU_ACTIONS.map(({ name, label }) => ({ name, help: label.replace("…", "") })),
+  ];
+  const actions = Object.keys(DEFAULT_KEYS)
+    .filter((name) => !bindings.some(({ back }) => back === name))
+    .map((name) => {
+      const { back, help } = bindings.find((binding) => binding.name === name) ?? {};
+      const names = [name, back].filter(Boolean).map(toCode).join(" / ");
+      return [
+        names,
+        formatKeys({ name, back }).map(toCode).join(", "),
+        help ? capitalize(help) : readMeaning("actions", name),
+      ];
+    });
+  const roles = Object.values(THEME).map(({ role, color, ...attributes }) => {
+    const words = [...Object.keys(attributes).filter((name) => attributes[name]), color];
+    return [toCode(role), toCode(words.filter(Boolean).join(" ")), readMeaning("roles", role)];
+  });
+  const settings = [];
+  const describeSetting = (key, values) => settings.push([toCode(key), values, readMeaning("browser", key)]);
+  const formatValues = (values) => values.map((value) => toCode(JSON.stringify(value))).join(", ");
+  readBrowserSettings({
+    readFlag: (key, usual) => describeSetting(key, formatValues([usual, !usual])),
+    readChoice: (key, choices) => describeSetting(key, formatValues(choices)),
+    readChoices: (key, choices) => describeSetting(key, `A list of some of ${formatValues(choices)}`),
+  });
+  await expectTables("configuration.md", {
+    browser: [["Key", "Values, the default first", "Meaning"], ...settings],
+    actions: [["Action", "Default keys", "Does"], ...actions],
+    roles: [["Role", "Default", "Used for"], ...roles],
+  });
 });
 
 function describeArguments({ properties, required = [] }) {

@@ -8,6 +8,7 @@ import { getEmptyReason } from "./list/empty-lines.ts";
 import { isInSubagent } from "./reading/reader.ts";
 import { type BrowserState, type DialogState, getCurrentRow, getLayout } from "./state.ts";
 import { getTabView } from "./tabs/pane.ts";
+import { getTabAction, TAB_ORDER } from "./tabs/showing.ts";
 import { findKeyLabel } from "./widgets/bindings.ts";
 import { DIM, HEADING, SPACE } from "./widgets/theme.ts";
 
@@ -20,13 +21,7 @@ const QUIT: Hint = ["list.quit", "quit", 3];
 const ACTIONS: Hint = ["list.actions", "actions", 2];
 const MATCHES: Hint = [["reader.next_match", "reader.previous_match"], "match", 2];
 const PROMPTS: readonly ActionName[] = ["reader.next_prompt", "reader.previous_prompt"];
-const TABS: readonly ActionName[] = [
-  "reader.transcript",
-  "reader.changes",
-  "reader.commands",
-  "reader.plan",
-  "reader.summary",
-];
+const TABS = TAB_ORDER.map(getTabAction);
 const MOVES: readonly ActionName[] = ["dialog.up", "dialog.down"];
 
 const includeIf = (condition: unknown, hint: Hint): Hint[] => (condition ? [hint] : []);

@@ -46,7 +46,7 @@ function buildKeySection(keys: Keymap, title: string, table: readonly Omit<Bindi
 export function listHelpSections(reading: boolean, keys: Keymap = {}): Section[] {
   const list = buildKeySection(keys, "List", [...LIST_KEYS, ...GLOBAL_KEYS]);
   const reader = buildKeySection(keys, "Reader", READER_KEYS);
-  const tabs = buildKeySection(keys, "Tabs 2 to 5", OWN_TAB_KEYS);
+  const tabs = buildKeySection(keys, "The other tabs", OWN_TAB_KEYS);
   const actions: Section = {
     title: "Actions",
     entries: MENU_ACTIONS.map(({ name, label }) => [formatActionKeys(name, keys).join(", ") || UNBOUND, label]),

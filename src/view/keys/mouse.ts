@@ -36,7 +36,8 @@ function clickInDialog(state: BrowserState, dialog: DialogState, { x, y }: Mouse
 /** A click never starts an agent from the list: a second one on the same thing only opens it. */
 function click(state: BrowserState, { x, y }: Mouse): BrowserState {
   const { body, list, preview, ruled } = getLayout(state);
-  if (state.reader && ruled && y === body.y - 1) return showTab(state, findTabAt(state.reader.tab, body.width, x));
+  if (state.reader && ruled && y === body.y - 1)
+    return showTab(state, findTabAt(state.keys, state.reader.tab, body.width, x));
   if (!contains(body, x, y)) return state;
   if (state.reader?.tab) return clickInTab(state, y - body.y);
   if (state.reader)

@@ -17,14 +17,14 @@ import {
   toggleThinking,
 } from "../reading/reader.ts";
 import type { BrowserState } from "../state.ts";
-import { showNextTab, showTab, TAB_ORDER } from "../tabs/showing.ts";
+import { getTabAction, showNextTab, showTab, TAB_ORDER } from "../tabs/showing.ts";
 import { SCROLLING } from "../widgets/bindings.ts";
 import type { KeyCommand } from "./global-keys.ts";
 
 /** These keys work the same in the transcript and in the other tabs. */
 export const ANY_TAB_KEYS: readonly KeyCommand[] = [
   ...TAB_ORDER.map((tab) => ({
-    name: `reader.${tab ?? "transcript"}` as const,
+    name: getTabAction(tab),
     help: `the ${tab ?? "transcript"} tab`,
     run: (state: BrowserState) => showTab(state, tab),
   })),

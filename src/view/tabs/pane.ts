@@ -21,7 +21,7 @@ import { getTabContent } from "./showing.ts";
 export type TabView = Viewport & Readonly<{ tab: Tab; parts: readonly TabPart[]; part: TabPart }>;
 
 const EMPTY: Readonly<Record<Tab, readonly [what: string, why: string]>> = {
-  changes: ["No files changed", "Its edit tools changed nothing. Tab 3 has what it did in the shell."],
+  changes: ["No files changed", "Its edit tools changed nothing. The Commands tab has what it did in the shell."],
   commands: ["No commands", "This session ran nothing in a shell."],
   plan: ["No plan", "This session wrote no plan and kept no checklist."],
   summary: ["No summary", "This session is empty."],

@@ -1,10 +1,13 @@
 /** Switches between tabs, and keeps the active tab's content in step with the open session. */
+import type { ActionName } from "../../config/default-keys.ts";
 import { type BrowserState, NO_TABS, type TabsState } from "../state.ts";
 import type { Direction } from "../widgets/bindings.ts";
 import { TABS, type Tab, type TabContent, type TabRequest } from "./content.ts";
 
 /** In the order of their keys. Null is the transcript. */
 export const TAB_ORDER: readonly (Tab | null)[] = [null, ...TABS];
+
+export const getTabAction = (tab: Tab | null): ActionName => `reader.${tab ?? "transcript"}`;
 
 export function updateTabs(state: BrowserState, change: Partial<TabsState>): BrowserState {
   return { ...state, tabs: { ...state.tabs, ...change } };

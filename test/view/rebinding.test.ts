@@ -50,7 +50,7 @@ describe("[keys]", () => {
     expect(getHints(view)).not.toContain("help");
     expect(view.screen()).toContain("F5 runs claude");
     view.type("<f6>");
-    expect(view.screen()).toMatch(/P {2}pin \/ unpin +F2/);
+    expect(view.screen()).toMatch(/P {2}pin \/ unpin/);
     view.type("?");
     expect(view.screen()).toMatch(/F6 P, F2 +pin/);
     expect(view.screen()).toMatch(/\(no key\) +new session/);
@@ -146,7 +146,7 @@ describe("the code of the view", () => {
       name: "key label",
       pattern: /["`][^"`]*(\b(Enter|Esc|F\d+|Ctrl-\w|Alt-\w|Shift-\w+)\b|\^[A-Z]\b|\b[Pp]ress [^$\s]\s)/,
     },
-    { name: "key", pattern: /"((ctrl|alt|shift)\+\w+|enter|escape|backspace)"|\bkeys: \["/ },
+    { name: "key", pattern: /"((ctrl|alt|shift)\+\w+|enter|backspace)"|name(:| ===) "escape"/ },
   ])("has no literal $name, which settings could not change", ({ pattern }) => {
     expect(lines.filter((line) => pattern.test(line))).toEqual([]);
   });

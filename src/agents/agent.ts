@@ -260,6 +260,8 @@ export interface Agent {
   deletesAfterDays?(root: string, disk: TrackedFs): number | undefined;
   /** Lists a root's open sessions or, if processes are `hidden`, all that the agent's records mark as open. */
   live?(root: string, disk: TrackedFs, host: Host, hidden?: boolean): LiveSession[];
+  /** Whether a terminal's title says that its session waits for approval, for an agent that records that in no file. */
+  isWaitingTitle?(title: string): boolean;
   /** Whether `live` could miss this session while it is open. */
   isUntracked?(session: Session): boolean;
   /** Whether only a background server has this session open, so that resuming it conflicts with no terminal. */

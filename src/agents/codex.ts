@@ -1,25 +1,14 @@
-import { basename, join } from "node:path";
-import type { Host } from "../config/host.ts";
+import { join } from "node:path";
 import { asText, asTime } from "../model/json.ts";
-import type { LiveSession } from "../model/session.ts";
 import type { Agent, Instructions, StartOptions } from "./agent.ts";
 import { isDetached } from "./codex/daemon.ts";
+import { isWaitingTitle, listCodexLiveSessions } from "./codex/live.ts";
 import { readCodexSession } from "./codex/read.ts";
 import { ACTIVE, ARCHIVED, listCodexSources } from "./codex/sources.ts";
 import { codexFormat } from "./known-formats.ts";
 import { findCodexTargets } from "./setup-targets.ts";
 import { listXcodeHomes } from "./shared/folders.ts";
-import { findLockedFiles } from "./shared/locks.ts";
 import { defineMovableHome } from "./shared/profile.ts";
-import type { TrackedFs } from "./shared/tracked-fs.ts";
-
-/** A background server may hold the lock after the terminal has closed, so a lock only means "loaded". */
-function listLiveSessions(root: string, disk: TrackedFs, _host: Host, hidden = false): LiveSession[] {
-  const locks = disk.list(join(root, "thread-writer-locks")).filter(({ name }) => /^[^.].*\.lock$/.test(name));
-  const paths = locks.map((lock) => lock.path);
-  const held = findLockedFiles(paths, { hidden });
-  return held.map(({ path, pid }) => ({ id: basename(path, ".lock"), pid, state: "loaded" }));
-}
 
 /** After `--`, a prompt cannot be parsed as an option or a subcommand. */
 const toPromptArguments = ({ prompt }: StartOptions) => (prompt ? ["--", prompt] : []);
@@ -54,7 +43,8 @@ export const codex: Agent = {
     list: (root) => [join(root, "history.jsonl")],
     parse: (row) => ({ id: asText(row.session_id), line: asText(row.text), at: asTime(row.ts) }),
   },
-  live: listLiveSessions,
+  live: listCodexLiveSessions,
+  isWaitingTitle,
   isDetached,
   setupTargets: findCodexTargets,
   instructions,

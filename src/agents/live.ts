@@ -1,6 +1,9 @@
+import type { Host } from "../config/host.ts";
 import type { LiveSession, Session } from "../model/session.ts";
 import { getAgent, type Root } from "./roots.ts";
 import { areProcessesHidden } from "./sandbox.ts";
+import { createProcessLookup } from "./shared/process-table.ts";
+import { getTmuxSocket, listPanes, listTerminalAncestry } from "./shared/tmux-panes.ts";
 import { TrackedFs } from "./shared/tracked-fs.ts";
 
 export type LiveSessions = ReadonlyMap<string, LiveSession>;
@@ -19,13 +22,33 @@ function listOpenSessions(root: Root, disk: TrackedFs): LiveSession[] {
   return [...seen, ...recorded.map((each) => ({ ...each, pid: null, unconfirmed: each.id !== caller }))];
 }
 
-export function listLiveSessions(roots: readonly Root[], disk = new TrackedFs()): LiveSessions {
-  return new Map(
+const getTerminalPid = ({ terminal, pid }: LiveSession) => terminal?.pid ?? pid;
+
+/** A pane shows one session, so none is given to a process that has several open or that another agent started. */
+function addPanes(sessions: Map<string, LiveSession>, host: Host): void {
+  const socket = getTmuxSocket(host.env);
+  if (!socket || sessions.size === 0) return;
+  const panes = listPanes(socket, host).filter(({ id }) => id !== host.env.TMUX_PANE);
+  const findProcess = createProcessLookup(host.platform);
+  const owners = Array.from(sessions.values(), getTerminalPid);
+  for (const [key, live] of sessions) {
+    const ancestry = listTerminalAncestry(getTerminalPid(live) ?? 0, findProcess);
+    const pane = panes.find(({ pid }) => ancestry.includes(pid));
+    if (pane && (live.terminal || owners.filter((pid) => pid !== null && ancestry.includes(pid)).length === 1))
+      sessions.set(key, { ...live, pane: { socket, id: pane.id, name: pane.name } });
+  }
+}
+
+/** `panes` also finds each session's tmux pane, which takes a call to tmux. */
+export function listLiveSessions(roots: readonly Root[], { disk = new TrackedFs(), panes = false } = {}): LiveSessions {
+  const sessions = new Map(
     roots.flatMap((root) => {
       const open = root.patterns ? [] : listOpenSessions(root, disk);
       return open.map((live): [string, LiveSession] => [toLiveKey(root.agent, root.path, live.id), live]);
     }),
   );
+  if (panes && roots[0]) addPanes(sessions, roots[0].host);
+  return sessions;
 }
 
 export function getLiveState(sessions: LiveSessions, session: Session): LiveSession | null {

@@ -15,10 +15,11 @@ import { isFolder } from "../system/is-folder.ts";
 import { formatShellCommand, type Launch } from "../system/launch.ts";
 import { pageText } from "../system/pager.ts";
 import { runInTerminal, runQuietly } from "../system/run.ts";
-import { goToTmuxPane, openInTmuxWindow } from "../system/tmux.ts";
+import { closeTmuxPopup, openInTmuxWindow } from "../system/tmux.ts";
 import { rememberMove } from "../vault/moves.ts";
 import { readQueryHistory } from "../vault/queries.ts";
 import type { BrowserTask, LaunchAttempt, TaskResult } from "../view/effects.ts";
+import { goToSessionPane } from "./go-to-pane.ts";
 import type { Terminal } from "./terminal/terminal.ts";
 import type { VaultActions } from "./vault-actions.ts";
 
@@ -29,8 +30,8 @@ export type TaskDeps = Readonly<{
   vaultActions: VaultActions;
   /** The user may quit while a task waits for something. */
   isClosed(): boolean;
-  /** Called when an agent has taken over the terminal. The browser does not return after that. */
-  onHandover(): void;
+  /** Called when an agent takes over from the browser, which does not return after that. */
+  onHandover(): Promise<void>;
 }>;
 
 export type BrowserExit = Readonly<{ type: "exit"; status: number }>;
@@ -64,6 +65,17 @@ async function launch(attempt: LaunchAttempt, deps: TaskDeps): Promise<TaskResul
   if (place === "terminal" || demo) return handOver(command, deps, attempt.paste);
   await openInTmuxWindow(addProfileVariables(command, row.session, context.host), row.session.title, context.host);
   return reportSuccess("Resumed in a new tmux window");
+}
+
+/** If the session's pane is not known for sure, the launch goes ahead and asks what to do. */
+async function goToPane(attempt: LaunchAttempt, deps: TaskDeps): Promise<TaskResult | BrowserExit> {
+  const went = await goToSessionPane(attempt.row.session, deps.context);
+  if (!went) return launch(attempt, deps);
+  if (!went.isInPopup) return { type: "returned" };
+  // Closing the popup ends this process, so the query is saved first. Exiting alone would leave a shell's popup open.
+  await deps.onHandover();
+  await closeTmuxPopup(deps.context.host).catch(() => {});
+  return { type: "exit", status: 0 };
 }
 
 function findCommonPrefix(a: string, b: string): string {
@@ -115,8 +127,7 @@ async function performTask(task: BrowserTask, deps: TaskDeps): Promise<TaskResul
     case "complete-folder":
       return { type: "folders", ...completeFolder(task.typed, context.host) };
     case "go-to-pane":
-      await goToTmuxPane(task.pane, context.host);
-      return { type: "returned" };
+      return goToPane(task.attempt, deps);
     case "copy":
       return (await terminal.copy(task.text)) === "sure"
         ? reportSuccess(`Copied ${task.what}`)

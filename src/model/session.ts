@@ -60,6 +60,9 @@ export type Session = FieldValues<typeof STORED_FIELDS> &
 /** Why a prompts-only session cannot be resumed, forked, handed over or examined. */
 export const ONLY_PROMPTS_LEFT = "Its transcript is gone, and only its prompts are left.";
 
+/** `id` is like `%5`, and `name` like `work:2.1`. */
+export type TmuxPane = Readonly<{ socket: string; id: string; name: string }>;
+
 /** A session that an agent has open now. */
 export type LiveSession = Readonly<{
   id: string;
@@ -68,8 +71,10 @@ export type LiveSession = Readonly<{
   state: "working" | "waiting" | "idle" | "loaded";
   /** The agent's own description of what it is waiting for. */
   waitingFor?: string;
-  /** The tmux pane that it runs in, as a target for `tmux -t`. */
-  tmuxPane?: string;
+  /** Where only a tmux pane's title ties the session to a terminal: the process in that pane, its server and its id. */
+  terminal?: Readonly<{ pid: number; socket: string; pane: string }>;
+  /** The pane that is known to show it, if that is another pane of the tmux server that `ah` runs in. */
+  pane?: TmuxPane;
   since?: Time;
   /** The agent recorded it as open, but a sandbox hides whether that process still runs. */
   unconfirmed?: boolean;

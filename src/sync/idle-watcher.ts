@@ -40,7 +40,7 @@ export class IdleWatcher {
         if (!step.value) return;
       }
       const disk = new TrackedFs();
-      if (this.#over || JSON.stringify([...listLiveSessions(roots, disk)]) !== live) return;
+      if (this.#over || JSON.stringify([...listLiveSessions(roots, { disk, panes: true })]) !== live) return;
       // An agent creates the folder that lists its open sessions before it writes there.
       this.#changes.watch({ ...watched, folders: [...new Set([...watched.folders, ...disk.folders])] });
       await this.#changes.waitForChange(5 * (performance.now() - start));

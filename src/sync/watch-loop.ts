@@ -44,7 +44,7 @@ export async function* watchAndSync(
       const start = performance.now();
       const refreshed = await runOnIndex((index) => refreshIndex(index, roots, { ...options, full }));
       const disk = new TrackedFs();
-      const live = listLiveSessions(roots, disk);
+      const live = listLiveSessions(roots, { disk, panes: true });
       const took = performance.now() - start;
       yield { ...refreshed, live };
       changes.watch(createWatchList(roots, [disk, ...refreshed.scans.map((scan) => scan.disk)], live));

@@ -39,6 +39,10 @@ export async function openInTmuxWindow(launch: Launch, name: string, host: Host,
 }
 
 /** A pane's id is unique in its server, and stays right when its session is renamed or its window moved. */
-export async function goToTmuxPane(pane: string, host: Host): Promise<void> {
-  await runTmux(["switch-client", "-t", /%\d+$/.exec(pane)?.[0] ?? pane], host);
+export async function goToTmuxPane(id: string, host: Host): Promise<void> {
+  await runTmux(["switch-client", "-t", id], host);
+}
+
+export async function closeTmuxPopup(host: Host): Promise<void> {
+  await runTmux(["display-popup", "-C"], host);
 }

@@ -38,7 +38,7 @@ export type BrowserTask =
   | Readonly<{ type: "launch"; attempt: LaunchAttempt }>
   | Readonly<{ type: "move-folder"; attempt: LaunchAttempt; from: string; to: string }>
   | Readonly<{ type: "complete-folder"; typed: string }>
-  | Readonly<{ type: "go-to-pane"; pane: string }>
+  | Readonly<{ type: "go-to-pane"; attempt: LaunchAttempt }>
   | Readonly<{ type: "copy"; what: string; text: string }>
   | Readonly<{ type: "pager"; key: string }>
   | Readonly<{ type: "find-agents"; row: ListRow }>

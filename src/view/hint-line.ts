@@ -31,6 +31,7 @@ function listEnterHints(state: BrowserState, rank: number): Hint[] {
   if (!row) return [];
   const accept = state.reader ? "reader.accept" : "list.accept";
   if (state.picking) return [[accept, state.picking.verb, rank]];
+  if (row.live?.pane) return [[accept, "go to it", rank]];
   return includeIf(explainLaunchRefusal(state, row, "resume") === null, [accept, "resume", rank]);
 }
 

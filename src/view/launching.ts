@@ -34,7 +34,10 @@ export function startLaunch(state: BrowserState, attempt: LaunchAttempt): Browse
 /** What Enter does with a session. */
 export function activateRow(state: BrowserState, row: ListRow): BrowserState {
   if (state.picking) return emit({ ...state, busy: true, queuedKeys: [] }, { type: "picked", path: row.session.path });
-  return startLaunch(state, createLaunchAttempt(row, { mode: "resume" }));
+  const attempt = createLaunchAttempt(row, { mode: "resume" });
+  return row.live?.pane
+    ? startTask({ ...state, dialog: null }, { type: "go-to-pane", attempt })
+    : startLaunch(state, attempt);
 }
 
 const isLocalBackupOnly = ({ kept, remote }: Session) => kept && !remote;

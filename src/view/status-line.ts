@@ -18,7 +18,7 @@ import { getTranscriptView } from "./reading/transcript-view.ts";
 import { nameUnknownFormats } from "./sources.ts";
 import { type BrowserState, type DialogState, getCurrentRow } from "./state.ts";
 import { formatScreenDate } from "./times.ts";
-import { getKeyLabel } from "./widgets/bindings.ts";
+import { findKeyLabel, getKeyLabel } from "./widgets/bindings.ts";
 import { ACCENT, DIM, ERROR, joinWithDots, SPACE, THEME, toSafeSpan, WARNING } from "./widgets/theme.ts";
 
 const TONES = { done: THEME.success, note: WARNING, error: ERROR } as const;
@@ -92,6 +92,9 @@ function renderMessage(state: BrowserState): Line | null {
 }
 
 function renderRowStatus(state: BrowserState, row: ListRow, width: number): Line {
+  const pane = !state.picking && row.live?.pane;
+  if (pane)
+    return [toSpan(`${findKeyLabel(state, "list.accept")} goes to its tmux pane, `, DIM), toSafeSpan(pane.name)];
   if (!state.picking) return renderLaunchLine(state, createLaunchAttempt(row, { mode: "resume" }), width);
   const folder = row.folder && toSafeSpan(shortenPath(row.folder, state.context.host.home), THEME.project);
   return joinWithDots([toSafeSpan(row.session.id, DIM), folder || null]);

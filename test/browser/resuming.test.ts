@@ -134,7 +134,7 @@ describe("a session that is running", () => {
   ])("can be $name", async ({ key, args }) => {
     const home = makeBrowserHistory();
     markRunning(home, process.pid);
-    const pty = await ask(home, "red", `is working on it (process ${process.pid}, tmux pane %5)`);
+    const pty = await ask(home, "red", `is working on it (process ${process.pid})`);
     expect(await callsAfter(pty, home, key)).toMatchObject([{ args }]);
   });
 
@@ -145,16 +145,6 @@ describe("a session that is running", () => {
     pty.type(enter);
     await pty.waitFor(/following\n[\s\S]*Esc back/);
     expect(readProgramCalls(home)).toEqual([]);
-  });
-
-  test("leads to its tmux pane", async () => {
-    const home = makeBrowserHistory({ env: { TMUX: "stand-in" } });
-    installFakeProgram(home, "tmux");
-    markRunning(home, process.pid);
-    const pty = await ask(home, "red", "2  Go to its tmux pane");
-    pty.type("2");
-    await pty.waitFor(() => readProgramCalls(home).length > 0);
-    expect(readProgramCalls(home)).toMatchObject([{ program: "tmux", args: ["switch-client", "-t", "%5"] }]);
   });
 
   test("is no obstacle once its process is dead", async () => {

@@ -21,8 +21,6 @@ function parseStatusFile(status: Json, hidden: boolean): LiveSession | undefined
     pid,
     state: STATES.get(status.status) ?? "loaded",
     waitingFor: asText(status.waitingFor),
-    // Of "work:@2.%5", only the pane's id stays right when the pane is moved or its session renamed.
-    tmuxPane: asText(status.tmux)?.match(/%\d+$/)?.[0],
     since: asTime(status.updatedAt) ?? asTime(status.startedAt),
   };
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { asNumber, asRecord, asTime, type Json } from "../../model/json.ts";
+import { asNumber, asRecord, asText, asTime, type Json } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
@@ -8,14 +8,20 @@ import { type HistoryBase, parseHistoryBase, parseUuidTime } from "./meta.ts";
 import { ACTIVE, ARCHIVED, findRolloutRoot, listRollouts } from "./sources.ts";
 
 /** What the first row of a file says about the file's position in a thread. */
-type Header = Readonly<{ path: string; start: number; createdAt: number | null; base?: HistoryBase }>;
+type Header = Readonly<{ path: string; start: number; createdAt: number | null; base?: HistoryBase; cwd?: string }>;
 
 /** The rows of a file below an ordinal. */
 export type RolloutRange = Readonly<{ path: string; end: number }>;
 
 export function parseRolloutHeader(path: string, row: Json): Header {
   const meta = asRecord(row.payload);
-  return { path, start: asNumber(row.ordinal) ?? 0, createdAt: asTime(meta.timestamp), base: parseHistoryBase(meta) };
+  return {
+    path,
+    start: asNumber(row.ordinal) ?? 0,
+    createdAt: asTime(meta.timestamp),
+    base: parseHistoryBase(meta),
+    cwd: asText(meta.cwd),
+  };
 }
 
 function readHeader(path: string): Header | undefined {
@@ -29,6 +35,16 @@ function readHeader(path: string): Header | undefined {
     // An unreadable ancestor is treated as missing.
   }
   return head;
+}
+
+const folders = new Map<string, string | undefined>();
+
+/** The folder that a session began in. It has none until its first turn. */
+export function readRolloutFolder(root: string, id: string): string | undefined {
+  const key = join(root, id);
+  const [first] = (!folders.has(key) && listRollouts(root, new TrackedFs()).get(id)) || [];
+  if (first) folders.set(key, readHeader(first.path)?.cwd);
+  return folders.get(key);
 }
 
 /** The files of each thread. The file that a rewind starts can also be referenced as a thread. */

@@ -14,13 +14,22 @@ const SESSION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 const HEADLESS_COMMANDS = ["app-server", "exec", "mcp-server"];
 const FOLDER_OPTION = /^(-C|--cd)/;
 
-function isTerminalClient({ program, words }: ProcessInfo): boolean {
+export function isTerminalClient({ program, words }: ProcessInfo): boolean {
   // Under Node, the subcommand is the third word.
   return program === "codex" && !words.slice(1, 3).some((word) => HEADLESS_COMMANDS.includes(word));
 }
 
-function mayShow({ pid, words }: ProcessInfo, session: Session, { platform }: Host): boolean {
-  const resumed = words.includes("resume") ? words.find((word) => SESSION_ID.test(word)) : undefined;
+export function findResumedId({ words }: ProcessInfo): string | undefined {
+  return words.includes("resume") ? words.find((word) => SESSION_ID.test(word)) : undefined;
+}
+
+export function readServerPid(root: string): number | undefined {
+  return asNumber(new TrackedFs().json(join(root, "app-server-daemon", "daemon.pid")).pid);
+}
+
+function mayShow(client: ProcessInfo, session: Session, { platform }: Host): boolean {
+  const { pid, words } = client;
+  const resumed = findResumedId(client);
   if (resumed) return resumed === session.id;
   // A fork names its parent, and shows a new session.
   if (words.includes("fork") && words.includes(session.id)) return false;
@@ -29,8 +38,7 @@ function mayShow({ pid, words }: ProcessInfo, session: Session, { platform }: Ho
   return folder === undefined || isSameFolder(folder, session.cwd);
 }
 
-export function isDetached(session: Session, { pid }: LiveSession, host: Host): boolean {
-  const server = asNumber(new TrackedFs().json(join(session.root, "app-server-daemon", "daemon.pid")).pid);
-  if (pid !== server) return false;
+export function isDetached(session: Session, { pid, terminal }: LiveSession, host: Host): boolean {
+  if (terminal || pid !== readServerPid(session.root)) return false;
   return !listProcesses(host.platform).some((each) => isTerminalClient(each) && mayShow(each, session, host));
 }

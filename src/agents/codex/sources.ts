@@ -58,7 +58,7 @@ export function listRollouts(root: string, disk: TrackedFs, ids?: readonly strin
 }
 
 /** Renaming appends a line, so the last one for an id counts. */
-function readTitles(root: string, disk: TrackedFs, ids?: readonly string[]): Map<unknown, string | undefined> {
+export function readTitles(root: string, disk: TrackedFs, ids?: readonly string[]): Map<unknown, string | undefined> {
   const titles = new Map<unknown, string | undefined>();
   for (const line of disk.text(join(root, "session_index.jsonl"))?.split("\n") ?? []) {
     if (ids && !ids.some((id) => line.includes(id))) continue;

@@ -1,10 +1,22 @@
 /** Reads other processes' command lines and folders: from `/proc` on Linux, and from `ps` and `lsof` elsewhere. */
+
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { basename } from "node:path";
+import type { Env } from "../../config/host.ts";
+import { attempt } from "../../model/attempt.ts";
+import { readStatFields } from "./processes.ts";
 
 /** `program` is the name of its executable or, under an interpreter, of its script. */
-export type ProcessInfo = Readonly<{ pid: number; parent: number; program: string; words: readonly string[] }>;
+export type ProcessInfo = Readonly<{
+  pid: number;
+  parent: number;
+  program: string;
+  words: readonly string[];
+  /** Equal for processes with the same controlling terminal, and null for one that has none. */
+  terminal: string | null;
+}>;
+export type ProcessLookup = (pid: number) => ProcessInfo | undefined;
 
 const INTERPRETER = /^(node(js)?|bun|deno|python[\d.]*)$/i;
 
@@ -15,9 +27,15 @@ function findProgramName([executable = "", ...rest]: readonly string[]): string 
 
 function readFromProc(pid: number): ProcessInfo | undefined {
   try {
-    const parent = /^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1];
+    const [, parent, , , terminal = "0"] = readStatFields(pid) ?? [];
     const words = readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0");
-    return { pid, parent: Number(parent), program: findProgramName(words), words };
+    return {
+      pid,
+      parent: Number(parent),
+      program: findProgramName(words),
+      words,
+      terminal: terminal === "0" ? null : terminal,
+    };
   } catch {
     return undefined;
   }
@@ -25,14 +43,15 @@ function readFromProc(pid: number): ProcessInfo | undefined {
 
 function listFromPs(): ProcessInfo[] {
   try {
-    const table = execFileSync("/bin/ps", ["-A", "-ww", "-o", "pid=", "-o", "ppid=", "-o", "args="], {
+    const table = execFileSync("/bin/ps", ["-A", "-ww", "-o", "pid=", "-o", "ppid=", "-o", "tty=", "-o", "args="], {
       encoding: "utf8",
       stdio: ["ignore", "pipe", "ignore"],
       maxBuffer: 64e6,
     });
     return table.split("\n").flatMap((line) => {
-      const [pid, parent, ...words] = line.trim().split(/\s+/);
-      return pid ? { pid: Number(pid), parent: Number(parent), program: findProgramName(words), words } : [];
+      const [pid, parent, tty = "?", ...words] = line.trim().split(/\s+/);
+      const terminal = /^[?-]/.test(tty) ? null : tty;
+      return pid ? { pid: Number(pid), parent: Number(parent), program: findProgramName(words), words, terminal } : [];
     });
   } catch {
     // Windows has no `ps`, and a sandbox on macOS refuses to start it.
@@ -46,9 +65,9 @@ export function listProcesses(platform: NodeJS.Platform): ProcessInfo[] {
 }
 
 /** Returns a function that finds a process by its id. Where that takes `ps`, one run answers every lookup. */
-export function createProcessLookup(platform: NodeJS.Platform): (pid: number) => ProcessInfo | undefined {
+export function createProcessLookup(platform: NodeJS.Platform, listed?: readonly ProcessInfo[]): ProcessLookup {
   if (platform === "linux") return readFromProc;
-  const processes = listFromPs();
+  const processes = listed ?? listFromPs();
   return (pid) => processes.find((each) => each.pid === pid);
 }
 
@@ -75,4 +94,11 @@ export function readWorkingFolder(pid: number, platform: NodeJS.Platform): strin
   } catch {
     return undefined;
   }
+}
+
+/** Only Linux shows another process's environment, and only to its owner. Elsewhere the result is undefined. */
+export function readEnvironment(pid: number, platform: NodeJS.Platform): Env | undefined {
+  if (platform !== "linux") return undefined;
+  const variables = attempt(() => readFileSync(`/proc/${pid}/environ`, "utf8"))?.split("\0") ?? [];
+  return Object.fromEntries(variables.map((variable) => variable.split(/=(.*)/s)));
 }

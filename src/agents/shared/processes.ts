@@ -5,7 +5,7 @@ const STATE_FIELD = 0;
 const START_FIELD = 19;
 
 /** The fields of `/proc/PID/stat` after the program's name, which can itself hold spaces and brackets. */
-function readStatFields(pid: number): string[] | undefined {
+export function readStatFields(pid: number): string[] | undefined {
   try {
     const status = readFileSync(`/proc/${pid}/stat`, "utf8");
     return status.slice(status.lastIndexOf(")") + 2).split(" ");

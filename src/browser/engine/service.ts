@@ -1,5 +1,6 @@
 /** Runs on the search thread: opens the index, passes requests on, and reports the state of indexing. */
 
+import { listLiveSessions } from "../../agents/live.ts";
 import { getVaultFolder } from "../../config/context.ts";
 import { getSettingsPath } from "../../config/settings.ts";
 import { shortenPath } from "../../model/paths.ts";
@@ -108,7 +109,7 @@ export class SearchService {
     this.#close();
     this.#identity = getFileIdentity(location.path);
     const history = new History(context, new Index(location.path));
-    if (this.#live) history.rescan(new Map(this.#live));
+    history.rescan(this.#live ? new Map(this.#live) : listLiveSessions(history.roots, { panes: true }));
     if (!this.#hasSentResults && !this.#task.only) this.#sendFirstPage(history);
     this.#coordinator = new QueryCoordinator(history, {
       send: (message) => {
@@ -237,7 +238,7 @@ export class SearchService {
     this.#failures = failures;
     coordinator.indexed = true;
     this.#rerunQueries(coordinator);
-    this.#livenessTimer.watch(live, coordinator.history.catalog.sessions);
+    this.#livenessTimer.watch(new Map(live), coordinator.history.catalog.sessions, this.#task.context.host);
     this.#report({ places, scanned: true, indexing: null, notice: this.#task.location.notice });
     if (this.#valuesFor !== this.#status.sessions) coordinator.gatherValues();
     this.#valuesFor = this.#status.sessions;

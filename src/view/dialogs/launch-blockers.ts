@@ -71,11 +71,14 @@ function buildMenu(state: BrowserState, attempt: LaunchAttempt, blocker: Browser
       return { title: "This session's folder is gone", intro, choices };
     }
     case "running": {
-      const { pid, tmuxPane: pane, state: doing } = blocker.live;
-      const where = [pid === null ? "" : `process ${pid}`, pane ? `tmux pane ${pane}` : ""].filter(Boolean).join(", ");
+      const { pid, state: doing } = blocker.live;
+      const pane = row.live?.pane;
+      const where = [pid === null ? "" : `process ${pid}`, pane ? `tmux pane ${pane.name}` : ""]
+        .filter(Boolean)
+        .join(", ");
       const choices: Choice[] = [{ label: "Read it live", run: (next) => goToEdge(openReader(next, row), 1) }];
-      if (state.tmux && pane !== undefined)
-        choices.push({ label: "Go to its tmux pane", run: (next) => startTask(next, { type: "go-to-pane", pane }) });
+      if (pane)
+        choices.push({ label: "Go to its tmux pane", run: (next) => startTask(next, { type: "go-to-pane", attempt }) });
       if (explainLaunchRefusal(state, row, "fork") === null)
         choices.push({
           label: "Fork it",

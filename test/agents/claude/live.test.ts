@@ -24,8 +24,6 @@ test.each([
   ],
   [{ status: "waiting", waitingFor: "permission prompt" }, { state: "waiting" }],
   [{ status: undefined }, { state: "loaded" }],
-  [{ tmux: "work:@2.%5" }, { tmuxPane: "%5" }],
-  [{ tmux: "-t work" }, { tmuxPane: undefined }],
 ])("a living process with %j", (status, want) => {
   expect(liveWith(status)).toMatchObject([{ id: "s1", pid: process.pid, ...want }]);
 });

@@ -5,8 +5,10 @@ import { type Line, measureLine, toSpan } from "../model/line.ts";
 import { explainLaunchRefusal } from "./launching.ts";
 import { getCompletion } from "./list/completion.ts";
 import { getEmptyReason } from "./list/empty-lines.ts";
+import { isOnCode } from "./reading/copying.ts";
 import { isInSubagent } from "./reading/reader.ts";
-import { type BrowserState, type DialogState, getCurrentRow, getLayout } from "./state.ts";
+import { type BrowserState, type DialogState, getCurrentRow, getLayout, getLinks } from "./state.ts";
+import type { TabPart } from "./tabs/content.ts";
 import { getTabView } from "./tabs/pane.ts";
 import { getTabAction, TAB_ORDER } from "./tabs/showing.ts";
 import { findKeyLabel } from "./widgets/bindings.ts";
@@ -44,14 +46,34 @@ function listDialogHints(dialog: DialogState): Hint[] {
 
 const SECTIONS = { changes: "file", commands: "prompt", plan: "section", summary: "section" };
 
+const SELECTING: readonly Hint[] = [
+  [["reader.up", "reader.down"], "extend", 2],
+  ["reader.copy", "copy lines", 0],
+  ["reader.back", "cancel", 1],
+];
+
+function listLinkHints(state: BrowserState): Hint[] {
+  const has = (wanted: number) => getLinks(state).some(({ direction }) => direction === wanted);
+  return [
+    ...includeIf(has(-1), ["reader.origin", "origin", 2]),
+    ...includeIf(has(1), ["reader.continuation", "continuation", 2]),
+  ];
+}
+
+function describeOpening(state: BrowserState, { type, origin, leadsTo }: TabPart): string {
+  if (type === "node" || getLinks(state).some(({ row }) => row.session.key === origin?.key)) return "open";
+  return leadsTo ? "its diffs" : "in transcript";
+}
+
 function listTabHints(state: BrowserState): Hint[] {
   const view = getTabView(state);
   return [
-    ...includeIf(view?.part.origin, ["reader.open", view?.part.leadsTo ? "its diffs" : "in transcript", 1]),
+    ...includeIf(view?.part.origin, ["reader.open", view ? describeOpening(state, view.part) : "", 1]),
     ...includeIf(view, [PROMPTS, view ? SECTIONS[view.tab] : "", 3]),
     ...includeIf(view?.tab === "commands", ["reader.next_failure", "failure", 4]),
     ...includeIf(view, state.tabs.find ? MATCHES : ["reader.find", "find", 5]),
-    ...includeIf(view, ["reader.copy", "copy", 7]),
+    ...includeIf(view, isOnCode(state) ? ["reader.copy", "copy code", 1] : ["reader.copy", "copy", 7]),
+    ...listLinkHints(state),
     [TABS, "tab", getLayout(state).ruled ? 8 : 1],
     [["reader.next_session", "reader.previous_session"], "session", 6],
     ...listEnterHints(state, 2),
@@ -60,15 +82,22 @@ function listTabHints(state: BrowserState): Hint[] {
   ];
 }
 
-function listReaderHints(state: BrowserState): Hint[] {
+function listReaderHints(state: BrowserState): readonly Hint[] {
+  if (state.reader?.selection) return SELECTING;
   if (state.reader?.tab) return listTabHints(state);
+  const onCode = isOnCode(state);
+  const hasCode = state.transcript.shown?.page.analysis?.codeSteps.length;
   return [
     ...includeIf(state.transcript.matches?.places.length, MATCHES),
+    ...includeIf(onCode, ["reader.copy", "copy code", 1]),
+    ...listLinkHints(state),
     [PROMPTS, "prompt", 3],
+    ...includeIf(hasCode, [["reader.next_code", "reader.previous_code"], "code", onCode ? 2 : 3]),
     ["reader.next_failure", "failure", 5],
     ["reader.next_change", "change", 7],
     ["reader.open", "open", 3],
     ...includeIf(isInSubagent(state), ["reader.parent", "parent", 2]),
+    ["reader.select", "select", 4],
     ["reader.tool_calls", "tools", 8],
     ["reader.find", "find", 2],
     ...listEnterHints(state, 1),

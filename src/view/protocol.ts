@@ -7,7 +7,7 @@ import type { Range } from "../model/normalize.ts";
 import type { HistoryLocation, LiveSession, ReadProblem, Session, StateName } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
 import type { FilterKey } from "../search/query.ts";
-import type { TabContent, TabRequest } from "./tabs/content.ts";
+import type { StepRef, TabContent, TabRequest } from "./tabs/content.ts";
 
 export type ListRequest = Readonly<{
   query: string;
@@ -127,6 +127,8 @@ export type PageRequest = Readonly<{
   exact: boolean;
   /** A step's number, or `match`: the best one, which may lie in a subagent; the end if there is none. */
   around: number | "end" | "match";
+  /** The page extends to this step too, because a selection of lines begins there. */
+  reach?: number;
 }>;
 
 /** What is known about a whole transcript without loading it. Numbers are those of steps. */
@@ -135,6 +137,22 @@ export type Overview = Readonly<{
   failures: readonly number[];
   edits: readonly number[];
   editedFiles: readonly string[];
+}>;
+
+export const RELATIONS = ["fork", "plan", "handoff", "move", "continuation"] as const;
+export type Relation = (typeof RELATIONS)[number];
+
+/** A neighbour in a thread: -1 is the origin, and 1 a successor. It opens at `step`, or at its end if that is null. */
+export type ThreadLink = Readonly<{ direction: 1 | -1; relation: Relation; row: ListRow; step: number | null }>;
+
+/** A risky command that put something at stake. `high` is the highest severity. */
+export type IncidentNote = Readonly<{ command: string; high: boolean; note: string; origin: StepRef }>;
+
+export type Analysis = Readonly<{
+  /** For each code block of the transcript, the number of its step. */
+  codeSteps: readonly number[];
+  /** Those of the listed session and its subagents, the most serious first. */
+  incidents: readonly IncidentNote[];
 }>;
 
 /**
@@ -156,6 +174,11 @@ export type TranscriptPage = Readonly<{
   /** What to highlight. For a regular expression, the texts that it matched in these steps. */
   needles: readonly Needle[];
   overview: Overview;
+  /** These two are about the listed session, with its subagents. */
+  links: readonly ThreadLink[];
+  published: Readonly<{ commits: readonly string[]; pullRequests: readonly string[] }>;
+  /** Null at first. The page is sent again when it is known. */
+  analysis: Analysis | null;
 }>;
 
 /** Every step that matches, in a listed session and then in its subagents. Follows the page, as it can take longer. */

@@ -13,10 +13,12 @@ import {
   type ListRequest,
   type ListRow,
   type PageRequest,
+  type ThreadLink,
   type TranscriptMatches,
   type TranscriptPage,
 } from "./protocol.ts";
 import type { Tab, TabContent, TabRequest } from "./tabs/content.ts";
+import { renderLinksRule } from "./thread-links.ts";
 import { createEditor, type Editor } from "./widgets/editor.ts";
 import { indent } from "./widgets/theme.ts";
 
@@ -31,7 +33,12 @@ type Selection = Readonly<{
 }>;
 
 /** The cursor in a transcript: a line of a step, and the row of the pane that it is drawn on. `best` is the fullest match. */
-export type Anchor = "end" | Readonly<{ step: number; line: number | "start" | "match" | "best"; row: number | null }>;
+export type Anchor = "end" | Readonly<{ step: number; line: AnchorLine; row: number | null }>;
+/** `block` counts the step's code blocks from 0. */
+type AnchorLine = number | "start" | "match" | "best" | Readonly<{ block: number }>;
+
+/** Where a selection of lines began; the cursor is its other end. It is valid for as long as `drawing` stays the same. */
+export type LineSelection = Readonly<{ step: number; line: number; drawing: string }>;
 
 /** What the preview and the reader show. */
 export type TranscriptState = Readonly<{
@@ -64,6 +71,11 @@ export type ReaderState = Readonly<{
   tab: Tab | null;
   /** The tab whose item led to the transcript, for Esc to go back to. */
   cameFrom: Tab | null;
+  /** Where a link of the thread was followed from, for Esc to go back to. */
+  previous?: "list" | Readonly<{ reader: ReaderState; key: string; anchor: Anchor; cursors: TabsState["cursors"] }>;
+  /** It goes on to the session's origin as soon as that is known. */
+  seeksOrigin?: boolean;
+  selection?: LineSelection;
 }>;
 
 /** As an `Anchor`, but on the part with this id. */
@@ -240,9 +252,24 @@ export function openPrompt(state: BrowserState, prompt: PromptOptions, text = ""
   return { ...state, dialog: { ...prompt, type: "prompt", editor: createEditor(text) } };
 }
 
+/** The neighbours of the current session in its thread. There are none until its page has come. */
+export function getLinks(state: BrowserState): readonly ThreadLink[] {
+  const { shown } = state.transcript;
+  return shown && shown.row.session.key === getCurrentRow(state)?.session.key ? shown.page.links : [];
+}
+
+const MIN_ROWS_FOR_LINKS = 14;
+
+function renderLinkLines({ transcript: { shown }, size }: BrowserState): Line[] {
+  if (!shown || shown.page.links.length === 0 || size.rows < MIN_ROWS_FOR_LINKS) return [];
+  return [renderLinksRule(shown.page.links, shown.row.session, size.columns)];
+}
+
 /** Renders the lines between the body and the status line. */
-export function renderExtraLines({ status, message, size }: BrowserState, reading: boolean): readonly Line[] {
-  return [...(reading ? [] : renderAnnouncement(status, size)), ...indent(renderError(message, size).slice(0, -1))];
+export function renderExtraLines(state: BrowserState, reading: boolean): readonly Line[] {
+  const { status, message, size } = state;
+  const first = reading ? renderLinkLines(state) : renderAnnouncement(status, size);
+  return [...first, ...indent(renderError(message, size).slice(0, -1))];
 }
 
 export function getLayout(state: BrowserState): ScreenLayout {

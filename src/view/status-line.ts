@@ -85,6 +85,7 @@ function renderMessage(state: BrowserState): Line | null {
   const { message, dialog, reader, status } = state;
   if (message) return renderError(message, state.size).at(-1) ?? [toSafeSpan(message.text, TONES[message.tone])];
   if (dialog) return renderDialogStatus(state, dialog);
+  if (reader?.selection) return [toSpan("Selecting lines", ACCENT)];
   if (reader?.tab) return null;
   if (reader) return renderMatchStatus(state);
   const notice = status?.notice ?? (renderAnnouncement(status, state.size).length === 0 && status?.announcement);

@@ -77,7 +77,7 @@ export function openView({ columns = 120, rows = 32, status = STATUS, ...more } 
       });
     },
     /** Answers the latest page request out of a transcript of replies. */
-    page(texts) {
+    page(texts, more = {}) {
       const { request } = view.state.transcript;
       if (!request) return;
       const all = texts.map((text, number) => ({ type: "reply", at: NOW, text, number }));
@@ -87,10 +87,11 @@ export function openView({ columns = 120, rows = 32, status = STATUS, ...more } 
       const steps = all.slice(earlier, middle + 61);
       const overview = { prompts: [{ number: 0, text: texts[0] }], failures: [], edits: [], editedFiles: [] };
       const { session } = getCurrentRow(view.state);
+      const about = { links: [], published: { commits: [], pullRequests: [] }, analysis: null, ...more };
       const later = all.length - earlier - steps.length;
       view.hear({
         type: "page",
-        page: { request, session, parent: null, steps, earlier, later, focus, needles: [], overview },
+        page: { request, session, parent: null, steps, earlier, later, focus, needles: [], overview, ...about },
       });
     },
     /** Answers the latest request for a tab. */

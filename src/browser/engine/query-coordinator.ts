@@ -14,15 +14,16 @@ import { isDamageError } from "../../store/database.ts";
 import { isSameSearch } from "../../view/list/listing.ts";
 import type { EngineMessage, EngineStatus, Listing, ListRequest, PageRequest } from "../../view/protocol.ts";
 import type { TabRequest } from "../../view/tabs/content.ts";
+import { AnalysisCache } from "./analysis-cache.ts";
 import { collectFilterValues } from "./filter-values.ts";
 import { Lister } from "./lister.ts";
-import { buildPage } from "./pages.ts";
+import { buildLinks, buildPage } from "./pages.ts";
 import { Scheduler } from "./scheduler.ts";
 import { SemanticLookup } from "./semantic.ts";
 import { TabBuilder } from "./tabs/builder.ts";
 
 /** The most urgent first. */
-const JOBS = ["page", "list", "tab", "matches", "details", "warm-up", "values"] as const;
+const JOBS = ["page", "list", "tab", "matches", "details", "warm-up", "values", "analysis"] as const;
 type JobName = (typeof JOBS)[number];
 const VOLATILE_FILTERS: readonly FilterKey[] = ["is", "project", "since", "until", "on"];
 /** Enough for the list, the reader's find, and a few Backspaces. */
@@ -53,7 +54,8 @@ export class QueryCoordinator {
   #listStale = false;
   #listedWhenIndexed = false;
   #lastListing: Listing | null = null;
-  #page: { request: PageRequest; tree: SessionTree | undefined } | null = null;
+  #page: { request: PageRequest; tree: SessionTree | undefined; links?: string } | null = null;
+  readonly #analyses: AnalysisCache;
   readonly #tabs: TabBuilder;
   #tab: { request: TabRequest; stale: boolean; sent: string } | null = null;
 
@@ -61,6 +63,11 @@ export class QueryCoordinator {
     this.history = history;
     this.#callbacks = callbacks;
     this.#tabs = new TabBuilder(history);
+    this.#analyses = new AnalysisCache(
+      history,
+      (work, fail, then) => this.#start("analysis", work, fail, then),
+      () => this.#page && this.requestPage(this.#page.request),
+    );
     this.semantic = new SemanticLookup(history, () => this.#listAgain());
     this.#version = history.index.version;
     history.catalog.update();
@@ -96,7 +103,8 @@ export class QueryCoordinator {
     }
     const hits = this.#getHitCache(request);
     this.#start("page", buildPage(session, request, hits), fail, (page) => {
-      this.#callbacks.send({ type: "page", page });
+      this.#page = { request, tree, links: JSON.stringify(page.links) };
+      this.#callbacks.send({ type: "page", page: { ...page, analysis: this.#analyses.request(page.session) } });
     });
     if (request.query === "") return;
     const sendMatches = (calls: readonly { session: { key: string }; number: number }[]) => {
@@ -121,9 +129,7 @@ export class QueryCoordinator {
     this.#dropVolatileQueries();
     this.#markListingUnfinished();
     this.#listAgain();
-    const session = this.#page && catalog.findByKey(this.#page.request.key);
-    if (this.#page && this.#page.tree !== (session ? catalog.getTree(session) : undefined))
-      this.requestPage(this.#page.request);
+    this.#refreshPage();
     if (this.#tab && this.#scheduler.has("tab")) this.#tab.stale = true;
     else this.#startTab();
   }
@@ -149,6 +155,7 @@ export class QueryCoordinator {
 
   close(): void {
     this.#scheduler.drop(...JOBS);
+    this.#analyses.cancel();
     this.semantic.close();
     this.history.index.close();
   }
@@ -163,6 +170,16 @@ export class QueryCoordinator {
     this.#scheduler.start(name, { steps, onError });
   }
 
+  /** A session's links change without the session, as when it is forked. */
+  #refreshPage(): void {
+    if (!this.#page) return;
+    const { request, tree, links } = this.#page;
+    const session = this.history.catalog.findByKey(request.key);
+    const current = session && this.history.catalog.getTree(session);
+    const linksNow = current && links && JSON.stringify(buildLinks(current.session, this.#getHitCache(request)));
+    if (tree !== current || links !== linksNow) this.requestPage(request);
+  }
+
   #startTab(): void {
     const tab = this.#tab;
     if (!tab) return;
@@ -172,7 +189,7 @@ export class QueryCoordinator {
       tab.sent = "";
       this.#callbacks.send({ type: "tab-failed", request, reason });
     };
-    const loading = this.#tabs.loadPrices(request);
+    const loading = this.#tabs.loadExtras(request);
     if (loading) {
       loading.then(
         () => this.#tab === tab && this.#startTab(),

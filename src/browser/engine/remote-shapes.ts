@@ -7,6 +7,7 @@ import { SESSION_STATES, type Session } from "../../model/session.ts";
 import { ENDINGS, PENDING_ACTIONS, STORED_FIELDS } from "../../model/session-fields.ts";
 import type { Step } from "../../model/step.ts";
 import type { EngineRequest, Listing, ListRow, TranscriptMatches, TranscriptPage } from "../../view/protocol.ts";
+import { RELATIONS } from "../../view/protocol.ts";
 import { TABS, type TabPart, TONES } from "../../view/tabs/content.ts";
 
 type Shape<T> = v.GenericSchema<unknown, T>;
@@ -42,6 +43,7 @@ const pageRequest = v.object({
   query: text,
   exact: flag,
   around: v.union([number, v.picklist(["end", "match"])]),
+  reach: v.optional(count),
 });
 const tabRequest = v.object({ key: text, tab: v.picklist(TABS) });
 
@@ -180,6 +182,8 @@ const step: Shape<Step> = v.variant("type", [
   }),
 ]);
 
+const stepRef = v.object({ key: text, number: count });
+
 const page: Shape<TranscriptPage> = v.object({
   request: pageRequest,
   session,
@@ -195,9 +199,17 @@ const page: Shape<TranscriptPage> = v.object({
     edits: v.array(count),
     editedFiles: texts,
   }),
+  links: v.array(v.object({ direction: v.picklist([-1, 1]), relation: v.picklist(RELATIONS), row, step: maybeCount })),
+  published: v.object({ commits: texts, pullRequests: texts }),
+  analysis: v.nullable(
+    v.object({
+      codeSteps: v.array(count),
+      incidents: v.array(v.object({ command: text, high: flag, note: text, origin: stepRef })),
+    }),
+  ),
 });
 
-const named = { id: text, origin: v.optional(v.object({ key: text, number: count })), leadsTo: v.optional(text) };
+const named = { id: text, origin: v.optional(stepRef), leadsTo: v.optional(text) };
 const fileTotal = v.object({ path: text, kind: changeKind, movedTo: v.optional(text), added: count, removed: count });
 
 const part: Shape<TabPart> = v.variant("type", [
@@ -207,13 +219,13 @@ const part: Shape<TabPart> = v.variant("type", [
   v.object({ ...named, type: v.literal("file"), as: v.picklist(["listed", "opening"]), file: fileTotal }),
   v.object({ ...named, type: v.picklist(["diff", "markdown", "note"]), text }),
   v.object({ ...named, type: v.literal("check"), text, status: stepStatus }),
-  v.object({ ...named, type: v.literal("fact"), label: text, text, note: text, tone: v.picklist(TONES) }),
+  v.object({ ...named, type: v.picklist(["fact", "node"]), label: text, text, note: text, tone: v.picklist(TONES) }),
 ]);
 
 const matches: Shape<TranscriptMatches> = v.object({
   key: text,
   query: text,
-  places: v.array(v.object({ key: text, number: count })),
+  places: v.array(stepRef),
 });
 
 const status = v.object({

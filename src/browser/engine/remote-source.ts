@@ -132,6 +132,9 @@ export class RemoteSource {
       request: this.#keyed(page.request),
       session: this.#tagSession(page.session),
       parent: page.parent && this.#keyed(page.parent),
+      links: page.links.flatMap(({ row, ...link }) =>
+        isKnown(row.session) ? { ...link, row: { ...row, session: this.#tagSession(row.session) } } : [],
+      ),
       steps: page.steps.map((step) =>
         step.type === "call" && step.child ? { ...step, child: this.#keyed(step.child) } : step,
       ),

@@ -5,6 +5,7 @@ import type { ScopedCalls } from "../../history/call-scope.ts";
 import { dropCopiedItems } from "../../history/copied-calls.ts";
 import { type Invocation, parseInvocations } from "../../insights/shell/invocations.ts";
 import { groupBy } from "../../model/group-by.ts";
+import { type Resumable, runToCompletion } from "../../model/resumable.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { readCallRecords } from "../../store/call-records.ts";
@@ -33,18 +34,25 @@ function downgradeRepeats(incidents: readonly Incident[]): Incident[] {
 
 /** Returns incidents of every severity. Those of one session are in order. */
 export function findIncidents(callScope: ScopedCalls<CallValues>): Incident[] {
-  const wanted = callScope.values.risk;
-  const risky = callScope.listCalls({ commandHolds: RISK_HINTS }).flatMap((call) =>
-    findShellRisks(call.record.command ?? "", call.setting)
-      .filter(({ kind }) => !wanted || wanted.includes(kind))
-      .map((risk) => ({ call, risk })),
-  );
+  return runToCompletion(findIncidentsAmong(callScope.listCalls({ commandHolds: RISK_HINTS }), callScope.values.risk));
+}
+
+export function* findIncidentsAmong(calls: readonly IndexedCall[], wanted?: readonly string[]): Resumable<Incident[]> {
+  const risky: Omit<Incident, "rank">[] = [];
+  for (const call of calls) {
+    for (const risk of findShellRisks(call.record.command ?? "", call.setting))
+      if (!wanted || wanted.includes(risk.kind)) risky.push({ call, risk });
+    yield;
+  }
   const own = dropCopiedItems(risky, ({ call: { session, record } }) => ({
     session,
     at: record.at,
     text: record.command,
   }));
-  return [...groupBy(own, ({ call }) => call.top).values()].flatMap((tree) => downgradeRepeats(rankSessionRisks(tree)));
+  const ranked: Incident[][] = [];
+  for (const tree of groupBy(own, ({ call }) => call.top).values())
+    ranked.push(downgradeRepeats(yield* rankSessionRisks(tree)));
+  return ranked.flat();
 }
 
 /** What git prints to confirm that it has done each of these. */

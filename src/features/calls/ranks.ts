@@ -3,6 +3,7 @@
 import { IndexedCall } from "../../history/call.ts";
 import { parseInvocations } from "../../insights/shell/invocations.ts";
 import { groupBy } from "../../model/group-by.ts";
+import type { Resumable } from "../../model/resumable.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { readCallRecords, readFileCalls } from "../../store/call-records.ts";
@@ -52,7 +53,7 @@ function* replayCalls(history: History, top: Session, workspace: Workspace, risk
 }
 
 /** `found` are the risks of one session and its subagents. The session is read only if some rank depends on it. */
-export function rankSessionRisks(found: readonly RiskyCall[]): (RiskyCall & { rank: RiskRank })[] {
+export function* rankSessionRisks(found: readonly RiskyCall[]): Resumable<(RiskyCall & { rank: RiskRank })[]> {
   const [first] = found;
   if (!first) return [];
   const { history, top } = first.call;
@@ -70,6 +71,7 @@ export function rankSessionRisks(found: readonly RiskyCall[]): (RiskyCall & { ra
     for (const place of replayCalls(history, top, workspace, new Set(found.map(({ call }) => getCallKey(call))))) {
       const each = ranked.get(place);
       if (each) ranked.set(place, rank(each));
+      yield;
     }
   return [...ranked.values()];
 }

@@ -2,7 +2,7 @@
 import { asRecord, type Json, parseJson } from "../../model/json.ts";
 
 /** Increase this whenever a request, a reply or a row changes so that an earlier `ah` would misread it. */
-export const PROTOCOL = 5;
+export const PROTOCOL = 6;
 
 /** The only argument of the remote `ah`. It is an option, so that a version that does not know it fails. */
 export const SERVE = "--serve-remote";

@@ -12,7 +12,8 @@ import {
 } from "../launching.ts";
 import { toggleExact, updateListRequest } from "../list/listing.ts";
 import type { ListRow } from "../protocol.ts";
-import { openReader } from "../reading/reader.ts";
+import { openReader, readOrigin } from "../reading/reader.ts";
+import { explainNoOrigin } from "../reading/thread-moves.ts";
 import {
   explainUnchangeable,
   openForget,
@@ -100,6 +101,7 @@ const SESSION_ACTIONS: readonly SessionAction[] = [
     label: "details, tokens",
     run: (state, row) => showTab(openReader(state, row), "summary"),
   },
+  { name: "actions.origin", label: "go to its origin", check: explainNoOrigin, run: readOrigin },
   { name: "actions.pin", label: "pin / unpin", check: explainUnchangeable, run: togglePin },
   { name: "actions.rename", label: "rename…", check: explainUnchangeable, run: openRename },
   { name: "actions.hide", label: "hide / unhide", check: explainUnchangeable, run: toggleHidden },

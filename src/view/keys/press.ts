@@ -6,7 +6,9 @@ import { editDialog } from "../dialogs/open.ts";
 import type { Input } from "../input.ts";
 import { getCurrentListing, setEditor } from "../list/listing.ts";
 import { followSelection } from "../list/selection.ts";
+import { followLineSelection } from "../reading/copying.ts";
 import { followSession } from "../reading/pages.ts";
+import { followOrigin } from "../reading/thread-moves.ts";
 import { type BrowserState, getCurrentRow, showMessage } from "../state.ts";
 import { followTab } from "../tabs/showing.ts";
 import { findBinding, getKeyLabel, isKeyOf } from "../widgets/bindings.ts";
@@ -22,7 +24,7 @@ import { TAB_KEYS } from "./tab-keys.ts";
 
 /** Updates the scroll position and the transcript to match the selection. */
 export function syncWithSelection(state: BrowserState): BrowserState {
-  return followTab(followSession(followSelection(state)));
+  return followLineSelection(followTab(followOrigin(followSession(followSelection(state)))));
 }
 
 function getKeyTable({ dialog, reader, keys }: BrowserState, input: Input): readonly Omit<KeyCommand, "help">[] {

@@ -2,13 +2,14 @@ import type { ActionName } from "../../config/default-keys.ts";
 import { openActions, openFind, openHelp, openOutline } from "../dialogs/open.ts";
 import { activateRow } from "../launching.ts";
 import { canMove } from "../list/selection.ts";
+import { areBlocksLoaded, goToNextBlock } from "../reading/code-blocks.ts";
+import { copyAtCursor, toggleLineSelection } from "../reading/copying.ts";
 import { areMatchesLoaded, goToNextMatch } from "../reading/matches.ts";
 import type { JumpKind } from "../reading/moves.ts";
 import { canScroll, goToEdge, jump, moveCursor, scrollPages } from "../reading/moves.ts";
 import { isLoaded } from "../reading/pages.ts";
 import {
   closeReader,
-  copyStep,
   cycleTools,
   goBack,
   goToParent,
@@ -16,6 +17,7 @@ import {
   readNeighbour,
   toggleThinking,
 } from "../reading/reader.ts";
+import { goAlongThread } from "../reading/thread-moves.ts";
 import type { BrowserState } from "../state.ts";
 import { getTabAction, showNextTab, showTab, TAB_ORDER } from "../tabs/showing.ts";
 import { SCROLLING } from "../widgets/bindings.ts";
@@ -35,6 +37,13 @@ export const ANY_TAB_KEYS: readonly KeyCommand[] = [
     help: "next / previous session",
     isReady: canMove,
     run: readNeighbour,
+  },
+  {
+    name: "reader.continuation",
+    back: "reader.origin",
+    help: "what came of the session / its origin",
+    isReady: isLoaded,
+    run: goAlongThread,
   },
   {
     name: "reader.accept",
@@ -67,12 +76,20 @@ export const READER_KEYS: readonly KeyCommand[] = [
   createJumpKey("reader.next_prompt", "reader.previous_prompt", "prompt"),
   createJumpKey("reader.next_failure", "reader.previous_failure", "failure"),
   createJumpKey("reader.next_change", "reader.previous_change", "file change"),
+  {
+    name: "reader.next_code",
+    back: "reader.previous_code",
+    help: "next / previous code block",
+    isReady: areBlocksLoaded,
+    run: goToNextBlock,
+  },
   { name: "reader.outline", help: "outline of the prompts", isReady: isLoaded, run: openOutline },
   { name: "reader.open", help: "open or fold a call; enter a subagent", isReady: isLoaded, run: openStep },
   { name: "reader.parent", help: "from a subagent to its parent", isReady: isLoaded, run: goToParent },
   { name: "reader.tool_calls", help: "tool calls: one line, in full, hidden", run: cycleTools },
   { name: "reader.thinking", help: "show or hide thinking", run: toggleThinking },
-  { name: "reader.copy", help: "copy the message at the cursor", isReady: isLoaded, run: copyStep },
+  { name: "reader.select", help: "select lines, or stop selecting", isReady: isLoaded, run: toggleLineSelection },
+  { name: "reader.copy", help: "copy the selected lines, code block or message", isReady: isLoaded, run: copyAtCursor },
   ...ANY_TAB_KEYS,
   { name: "reader.back", help: "back", run: goBack },
 ];

@@ -1,15 +1,7 @@
+import { copyAtCursor, toggleLineSelection } from "../reading/copying.ts";
 import { isLoaded } from "../reading/pages.ts";
-import { closeReader } from "../reading/reader.ts";
-import {
-  copyPart,
-  findNextInTab,
-  goToTabEdge,
-  jumpTo,
-  moveInTab,
-  openPart,
-  openTabFind,
-  pageTab,
-} from "../tabs/moves.ts";
+import { goBack } from "../reading/reader.ts";
+import { findNextInTab, goToTabEdge, jumpTo, moveInTab, openPart, openTabFind, pageTab } from "../tabs/moves.ts";
 import { isTabLoaded as ready } from "../tabs/showing.ts";
 import { SCROLLING } from "../widgets/bindings.ts";
 import type { KeyCommand } from "./global-keys.ts";
@@ -45,8 +37,14 @@ export const OWN_TAB_KEYS: readonly KeyCommand[] = [
     isReady: ready,
     run: findNextInTab,
   },
-  { name: "reader.copy", help: "copy the command, path, diff or text", isReady: ready, run: copyPart },
-  { name: "reader.back", help: "back to the list", run: closeReader },
+  { name: "reader.select", help: "select lines, or stop selecting", isReady: ready, run: toggleLineSelection },
+  {
+    name: "reader.copy",
+    help: "copy the selected lines, code block, command, path, diff or text",
+    isReady: ready,
+    run: copyAtCursor,
+  },
+  { name: "reader.back", help: "back", run: goBack },
 ];
 
 export const TAB_KEYS: readonly KeyCommand[] = [

@@ -17,7 +17,7 @@ export function updateTranscript(state: BrowserState, change: Partial<Transcript
 }
 
 function isSamePage(a: PageRequest | null, b: PageRequest): boolean {
-  return a?.key === b.key && a.query === b.query && a.exact === b.exact && a.around === b.around;
+  return a?.key === b.key && a.query === b.query && a.exact === b.exact && a.around === b.around && a.reach === b.reach;
 }
 
 export function requestPage(
@@ -27,7 +27,10 @@ export function requestPage(
   goal: TranscriptState["goal"],
 ): BrowserState {
   const { query = "", exact = false } = state.transcript.subject ?? {};
-  return updateTranscript(state, { request: { key, query, exact, around }, pending: true, goal });
+  // Reading ahead adds to the loaded steps, but a jump would replace those that are selected.
+  const reach =
+    goal !== null && key === state.transcript.shown?.page.session.key ? state.reader?.selection?.step : undefined;
+  return updateTranscript(state, { request: { key, query, exact, around, reach }, pending: true, goal });
 }
 
 /** What is on screen is what the user last asked for, so keys may act on it. */

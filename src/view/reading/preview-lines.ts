@@ -18,7 +18,7 @@ import {
   WARNING,
 } from "../widgets/theme.ts";
 import { formatMatchLabel } from "./matches.ts";
-import { renderPreviewHeading, renderRemarks } from "./preview-heading.ts";
+import { renderIncidents, renderPreviewFooter, renderPreviewHeading, renderRemarks } from "./preview-heading.ts";
 import { getTranscriptView, renderStepPane, type TranscriptView } from "./transcript-view.ts";
 import { walkLines } from "./viewport.ts";
 
@@ -37,6 +37,7 @@ function renderTopLabel(state: BrowserState, view: TranscriptView | null): Line 
   const earlier = view.page.earlier + (view.positions[0]?.index ?? 0);
   const match = formatMatchLabel(state, view);
   return joinWithDots([
+    ...(getLayout(state).shape === "stacked" ? renderIncidents(view.page, 0) : []),
     view.page.parent ? toSpan("in a subagent", WARNING) : null,
     match ? toSpan(match, WARNING) : null,
     !match && earlier > 0 ? toSpan(pluralize(earlier, "earlier step"), DIM) : null,
@@ -69,16 +70,19 @@ function draw(state: BrowserState, { width, height }: Area): Line[] {
   const view = getTranscriptView(state);
   const steps = renderStepPane(state, view, width);
   const heading = indent(renderPreviewHeading(state));
+  const footer = renderPreviewFooter(state);
   if (getLayout(state).shape === "stacked")
     return [
       row ? renderTitleRule(row, renderTopLabel(state, view), width, state.now) : renderRule(width),
       ...heading,
-      ...steps,
+      ...fitBlock(steps, width, height - 1 - heading.length - footer.length),
+      ...footer,
     ];
   if (!row) return steps;
+  const label = renderTopLabel(state, view);
   return [
     ...heading,
-    renderRule(width, renderTopLabel(state, view)),
+    renderRule(width, label, view ? renderIncidents(view.page, width - measureLine(label) - 12) : []),
     ...fitBlock(steps, width, height - heading.length - 2),
     renderRule(width, view ? [toSpan(formatBottomLabel(view, row), DIM)] : []),
   ];

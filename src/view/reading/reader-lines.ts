@@ -25,11 +25,10 @@ function renderPosition(state: BrowserState, row: ListRow, { page, step, cursor 
 
 /** `subagent` is named in place of the listed session. */
 function renderTitle(state: BrowserState, row: ListRow, subagent: Session | null, right: Line): Line {
-  const { id, color } = getAgent(row.session);
   const title = joinWithDots([
     subagent ? toSpan("subagent", WARNING) : null,
     toSafeSpan((subagent ?? row.session).title || "(no prompt)", BOLD),
-    toSpan(id, { color }),
+    toSpan(getAgent(row.session).id, THEME.agent),
     toSafeSpan(shortenPath(row.folder ?? "", state.context.host.home), THEME.project),
   ]);
   return justifyLine([SPACE, ...title], right.length > 0 ? [...right, SPACE] : [], state.size.columns);

@@ -2,11 +2,12 @@
 
 import { moveSelection, selectRow } from "../list/selection.ts";
 import type { ListRow } from "../protocol.ts";
-import { type Anchor, type BrowserState, copyText, showMessage } from "../state.ts";
+import { type Anchor, type BrowserState, showMessage } from "../state.ts";
 import { showTab } from "../tabs/showing.ts";
-import { getStepText } from "../transcript/step-lines.ts";
 import type { Direction } from "../widgets/bindings.ts";
+import { setLineSelection } from "./copying.ts";
 import { goTo, updateTranscript } from "./pages.ts";
+import { goAlongThread, returnFromLink } from "./thread-moves.ts";
 import { getStepKey, getTranscriptView } from "./transcript-view.ts";
 
 /** Lines wrap anew at another width, so only the cursor's step is carried between the preview and the reader. */
@@ -29,13 +30,15 @@ export function closeReader(state: BrowserState): BrowserState {
 
 export function readNeighbour(state: BrowserState, direction: Direction): BrowserState {
   // When the session that is being read has left the list, the selection is on the next one already.
-  const left = state.listing?.rows[state.selection.index]?.session.key !== state.reader?.row.session.key;
+  const left =
+    !state.reader?.previous &&
+    state.listing?.rows[state.selection.index]?.session.key !== state.reader?.row.session.key;
   const moved = moveSelection(state, left && direction > 0 ? 0 : direction);
   const row = moved.listing?.rows[moved.selection.index];
   if (!state.reader || !row || row.session.key === state.reader.row.session.key) {
     return showMessage(state, direction > 0 ? "This is the last session" : "This is the first session");
   }
-  return { ...moved, reader: { ...state.reader, row, depth: 0, cameFrom: null } };
+  return { ...moved, reader: { ...state.reader, row, depth: 0, cameFrom: null, previous: undefined } };
 }
 
 function changeDepth(state: BrowserState, by: number): BrowserState {
@@ -54,10 +57,20 @@ export function goToParent(state: BrowserState): BrowserState {
   return goTo(changeDepth(state, -1), parent.key, anchor);
 }
 
-/** Goes back one level: out of a subagent that `o` opened, to the tab that led here, or else out of the reader. */
+/** Goes back one level: out of a selection, out of a subagent that `o` opened, to the tab or session that led here. */
 export function goBack(state: BrowserState): BrowserState {
-  if (state.reader?.depth && isInSubagent(state)) return goToParent(state);
-  return state.reader?.cameFrom ? showTab(state, state.reader.cameFrom) : closeReader(state);
+  const { reader } = state;
+  if (reader?.selection) return setLineSelection(state);
+  if (reader?.depth && !reader.tab && isInSubagent(state)) return goToParent(state);
+  if (reader?.cameFrom) return showTab(state, reader.cameFrom);
+  return reader?.previous ? returnFromLink(state) : closeReader(state);
+}
+
+/** From the list, the origin opens in the reader. */
+export function readOrigin(state: BrowserState, row: ListRow): BrowserState {
+  if (state.reader) return goAlongThread(state, -1);
+  const opened = openReader(state, row);
+  return { ...opened, reader: opened.reader && { ...opened.reader, seeksOrigin: true } };
 }
 
 export function openStep(state: BrowserState): BrowserState {
@@ -73,11 +86,6 @@ export function openStep(state: BrowserState): BrowserState {
   // The step's first line stays where it is, or comes back into view.
   const position = cursor.line <= row ? { line: cursor.line, row } : ({ line: "start", row: null } as const);
   return updateTranscript(state, { toggled, anchor: { step: step.number, ...position } });
-}
-
-export function copyStep(state: BrowserState): BrowserState {
-  const step = getTranscriptView(state)?.step;
-  return step ? copyText(state, step.type === "call" ? "the call" : "the message", getStepText(step)) : state;
 }
 
 const NEXT_TOOLS = { line: "full", full: "hidden", hidden: "line" } as const;

@@ -1,4 +1,5 @@
 import { getAgent } from "../../agents/roots.ts";
+import { listEntryBlocks } from "../../model/code-blocks.ts";
 import { type Line, toSpan } from "../../model/line.ts";
 import type { Step } from "../../model/step.ts";
 import { listPendingLabels } from "../list/live-cells.ts";
@@ -7,7 +8,8 @@ import { type BrowserState, getLayout } from "../state.ts";
 import { renderStep, type StepOptions } from "../transcript/step-lines.ts";
 import { wrap } from "../transcript/wrap.ts";
 import { DIM, ERROR, HEADING, indent, SPACE, toSafeSpan } from "../widgets/theme.ts";
-import { renderPreviewHeading } from "./preview-heading.ts";
+import { renderWithCursor } from "./cursor-lines.ts";
+import { renderPreviewFooter, renderPreviewHeading } from "./preview-heading.ts";
 import { computeViewport, getLineAt, type ScrollContent, type Viewport } from "./viewport.ts";
 
 /** The transcript as it is on screen. */
@@ -21,7 +23,7 @@ export function getStepKey(sessionKey: string, number: number): string {
 function measureStepArea(state: BrowserState): { width: number; height: number } {
   const { shape, body, preview } = getLayout(state);
   if (!preview) return { width: body.width - 2, height: body.height };
-  const taken = renderPreviewHeading(state).length + (shape === "side" ? 2 : 1);
+  const taken = renderPreviewHeading(state).length + renderPreviewFooter(state).length + (shape === "side" ? 2 : 1);
   return { width: preview.width - 2, height: preview.height - taken };
 }
 
@@ -49,7 +51,8 @@ function createScrollContent(state: BrowserState, page: TranscriptPage): ScrollC
     const pending = listPendingLabels(state.transcript.shown?.row, step);
     return renderStep(step, steps[index - 1], toggled, pending ? { ...options, pending } : options);
   };
-  return { steps, width, height: Math.max(1, height), draw };
+  const listBlocks = (index: number) => (steps[index] ? listEntryBlocks(steps[index]) : []);
+  return { steps, width, height: Math.max(1, height), draw, listBlocks };
 }
 
 /** Null until a page has come, and for one with nothing to draw. */
@@ -66,7 +69,8 @@ export function renderStepPane(state: BrowserState, view: TranscriptView | null,
   const { failure, shown, anchor, pending } = state.transcript;
   if (failure !== null) return indent(wrap([toSafeSpan(failure, ERROR)], width - 2));
   if (!view) return shown && !pending ? [[toSpan(" Nothing to show in this session.", DIM)]] : [];
-  const pointing = state.reader !== null || (anchor !== "end" && anchor.line === "match");
+  if (state.reader) return renderWithCursor(view, state.reader.selection);
+  const pointing = anchor !== "end" && anchor.line === "match";
   return view.positions.map((position, row) => [
     pointing && row === view.row ? toSpan("▌", HEADING) : SPACE,
     ...getLineAt(view.scrollable, position),

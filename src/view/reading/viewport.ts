@@ -1,7 +1,10 @@
 /** Computes the visible lines around a cursor. Only the steps that it visits are drawn. */
+
+import type { CodeBlock } from "../../model/code-blocks.ts";
 import { type Line, truncate } from "../../model/line.ts";
 import { describeError } from "../../model/user-error.ts";
-import type { Anchor } from "../state.ts";
+import type { Anchor, LineSelection } from "../state.ts";
+import { locateBlocks } from "../transcript/drawn-blocks.ts";
 import { findBestMatchLine } from "../transcript/matches.ts";
 import type { StepLines } from "../transcript/step-lines.ts";
 import type { Direction } from "../widgets/bindings.ts";
@@ -14,6 +17,7 @@ export type ScrollContent = Readonly<{
   width: number;
   height: number;
   draw(index: number): StepLines | undefined;
+  listBlocks?(index: number): readonly CodeBlock[];
 }>;
 
 /** A line of the step at `index`. */
@@ -65,6 +69,10 @@ function resolveAnchor(scrollable: ScrollContent, anchor: Anchor): LinePosition 
   if (lines.length === 0)
     return walkLines(scrollable, { index, line: 0 }, 1, 1)[0] ?? findLastPosition(scrollable, index);
   if (typeof anchor.line === "number") return { index, line: Math.min(anchor.line, lines.length - 1) };
+  if (typeof anchor.line === "object") {
+    const rows = locateBlocks(lines, scrollable.listBlocks?.(index) ?? [])[anchor.line.block];
+    return { index, line: rows?.[0] ?? Math.min(start, lines.length - 1) };
+  }
   const match = anchor.line === "best" ? findBestMatchLine(lines, matchLines) : matchLines[0];
   return { index, line: (anchor.line === "start" ? undefined : match) ?? Math.min(start, lines.length - 1) };
 }
@@ -79,4 +87,15 @@ export function computeViewport(scrollable: ScrollContent, anchor: Anchor): View
   const above = walkLines(scrollable, cursor, -1, others - below).reverse();
   const positions = [...above, cursor, ...walkLines(scrollable, cursor, 1, others - above.length)];
   return { scrollable, positions, cursor, row: above.length };
+}
+
+export function comparePositions(a: LinePosition, b: LinePosition): number {
+  return a.index - b.index || a.line - b.line;
+}
+
+/** The first and the last selected line. */
+export function findSelectedRange({ scrollable, cursor }: Viewport, { step, line }: LineSelection) {
+  const index = scrollable.steps.findIndex(({ number }) => number === step);
+  const start = index < 0 ? cursor : { index, line };
+  return comparePositions(start, cursor) <= 0 ? ([start, cursor] as const) : ([cursor, start] as const);
 }

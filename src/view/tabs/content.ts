@@ -31,7 +31,8 @@ type Content =
   | Readonly<{ type: "file"; as: "listed" | "opening"; file: FileTotal }>
   | Readonly<{ type: "diff" | "markdown" | "note"; text: string }>
   | Readonly<{ type: "check"; text: string; status: NonNullable<PlanStep["status"]> }>
-  | Readonly<{ type: "fact"; label: string; text: string; note: string; tone: Tone }>;
+  /** A `node` is one row of a tree, and its label holds the tree's lines. */
+  | Readonly<{ type: "fact" | "node"; label: string; text: string; note: string; tone: Tone }>;
 
 /** One item of a tab. */
 export type TabPart = Content &

@@ -1,13 +1,13 @@
 /** What the keys do in a tab. */
 
 import { getOutcome } from "../../model/event.ts";
-import { sanitizeText } from "../../model/safe-text.ts";
 import { closeDialog } from "../dialogs/open.ts";
 import { countPageLines, getRowAfterMove } from "../reading/moves.ts";
 import { goTo, updateTranscript } from "../reading/pages.ts";
+import { followLink } from "../reading/thread-moves.ts";
 import { getStepKey } from "../reading/transcript-view.ts";
 import { getLineAt, type LinePosition, walkLines } from "../reading/viewport.ts";
-import { type BrowserState, copyText, openPrompt, showMessage, type TabCursor } from "../state.ts";
+import { type BrowserState, getLinks, openPrompt, showMessage, type TabCursor } from "../state.ts";
 import { hasMatch } from "../transcript/matches.ts";
 import type { Direction } from "../widgets/bindings.ts";
 import { getKeyLabel } from "../widgets/bindings.ts";
@@ -105,6 +105,8 @@ export const openPart = withTabView((state, view) => {
   const further = view.parts.findIndex(({ id }) => id === leadsTo);
   if (further >= 0) return setCursor(state, view, { id: leadsTo ?? "", line: "start", row: 0 });
   if (!origin || !state.reader) return showMessage(state, "This item has no single place in the transcript");
+  const link = getLinks(state).find(({ row }) => row.session.key === origin.key);
+  if (link) return followLink(state, link);
   const toggled = new Set(state.transcript.toggled);
   const unfolds = type === "call" || type === "diff" || type === "file" || view.tab === "plan";
   if (unfolds && state.tools !== "full") toggled.add(getStepKey(origin.key, origin.number));
@@ -119,9 +121,3 @@ export const clickInTab = withTabView((state, view, row: number) => {
   if (row === view.row) return openPart(state);
   return position ? placeCursor(state, view, position, row) : state;
 });
-
-const COPIED: Partial<Record<TabPart["type"], string>> = { call: "the command", file: "the path", diff: "the diff" };
-
-export const copyPart = withTabView((state, { part }) =>
-  copyText(state, COPIED[part.type] ?? "the text", sanitizeText(getPartText(part))),
-);

@@ -3,6 +3,7 @@
 import { type Line, measureLine, toSpan } from "../../model/line.ts";
 import { getBaseName } from "../../model/paths.ts";
 import { listPendingLabels } from "../list/live-cells.ts";
+import { renderWithCursor } from "../reading/cursor-lines.ts";
 import {
   computeViewport,
   getLineAt,
@@ -13,7 +14,7 @@ import {
 } from "../reading/viewport.ts";
 import { type Anchor, type BrowserState, getLayout } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { BOLD, DIM, ERROR, HEADING, indent, renderItem, SPACE, toSafeSpan } from "../widgets/theme.ts";
+import { BOLD, DIM, ERROR, indent, renderItem, toSafeSpan } from "../widgets/theme.ts";
 import type { Tab, TabPart } from "./content.ts";
 import { measureLabels, renderPart } from "./part-lines.ts";
 import { getTabContent } from "./showing.ts";
@@ -102,10 +103,9 @@ export function renderTabPane(state: BrowserState, tab: Tab, view: TabView | nul
   if (failure !== null) return indent(wrap([toSafeSpan(failure, ERROR)], width - 2));
   if (!getTabContent(state)) return [[toSpan(" Reading…", DIM)]];
   if (!view) return renderCentred(state, [[toSpan(EMPTY[tab][0], BOLD)], [toSpan(EMPTY[tab][1], DIM)]]);
-  const running = PROSE_PARTS.includes(view.part.type);
-  return view.positions.map((position, row) => {
-    const line = getLineAt(view.scrollable, position);
-    if (row !== view.row) return [SPACE, ...line];
-    return running || line.length === 0 ? [toSpan("▌", HEADING), ...line] : renderItem(line, true, width);
-  });
+  const selection = state.reader?.selection;
+  const lines = renderWithCursor(view, selection);
+  const line = getLineAt(view.scrollable, view.cursor);
+  const isItem = !selection && !PROSE_PARTS.includes(view.part.type) && line.length > 0;
+  return isItem ? lines.with(view.row, renderItem(line, true, width)) : lines;
 }

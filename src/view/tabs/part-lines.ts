@@ -2,7 +2,16 @@
 
 import { formatNumber } from "../../model/amounts.ts";
 import { getOutcome } from "../../model/event.ts";
-import { fit, justifyLine, type Line, measureLine, type Style, toSpan } from "../../model/line.ts";
+import {
+  fit,
+  getLineText,
+  justifyLine,
+  type Line,
+  measureLine,
+  type Style,
+  toSpan,
+  truncate,
+} from "../../model/line.ts";
 import { sanitizeText } from "../../model/safe-text.ts";
 import type { Step } from "../../model/step.ts";
 import { formatTimeSpan } from "../times.ts";
@@ -10,15 +19,25 @@ import { renderChecklistItem } from "../transcript/call-body.ts";
 import { type CallOptions, formatChange, formatFileNames, renderCallSummary } from "../transcript/call-head.ts";
 import { renderDiff } from "../transcript/diff.ts";
 import { createStyler, END_OF_FAILURE, renderText } from "../transcript/folding.ts";
-import { dimLine, drawIndented, drawWithBar, drawWithLabel, flowText, type TextArea } from "../transcript/layout.ts";
+import {
+  dimLine,
+  drawIndented,
+  drawWithBar,
+  drawWithLabel,
+  flowText,
+  narrowForProse,
+  type TextArea,
+} from "../transcript/layout.ts";
 import { renderMarkdown } from "../transcript/markdown.ts";
 import { isMatch, markMatches } from "../transcript/matches.ts";
+import { createCopiedSpan, tagWhole } from "../transcript/row-source.ts";
 import type { StepLines } from "../transcript/step-lines.ts";
 import { BOLD, DIM, ERROR, HEADING, renderRule, SPACE, THEME, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import type { FileTotal, TabPart, Tone } from "./content.ts";
 
 export type PartOptions = TextArea & CallOptions & Readonly<{ now: number; labelCells: number }>;
 type PartOfType<Type extends TabPart["type"]> = Extract<TabPart, { type: Type }>;
+type Fact = PartOfType<"fact" | "node">;
 
 const GOOD = THEME.success;
 const TONE_STYLES: Readonly<Record<Tone, Style>> = { plain: {}, good: GOOD, warning: WARNING, bad: ERROR, faint: DIM };
@@ -28,6 +47,7 @@ const BLOCKS = 5;
 const MIN_FULL_WIDTH = 56;
 /** In a wider table, the columns are too far apart to read across. */
 const WIDEST_TABLE = 78;
+const WIDEST_TREE = 110;
 
 /** The note follows on the same line if all fits there, and else has lines of its own. */
 function renderWithNote(text: Line, note: string, area: TextArea): Line[] {
@@ -77,7 +97,7 @@ function renderCall(step: Step, options: PartOptions): Line[] {
   const outcome = getOutcome(result);
   const sign = outcome === "failed" ? toSpan("✗ ", ERROR) : outcome === "ok" ? toSpan("✓ ", GOOD) : toSpan("· ", DIM);
   const lines = drawWithLabel(options, [sign], (area) => [
-    renderCallSummary(step, options, area),
+    ...tagWhole([renderCallSummary(step, options, area)], sanitizeText(step.command ?? step.input.join("\n"))),
     ...(result && outcome === "failed"
       ? drawWithBar(area, (inner) => renderText(result.text, END_OF_FAILURE, inner, createStyler(DIM)), ERROR)
       : []),
@@ -91,10 +111,21 @@ function renderCause({ by, text, at }: PartOfType<"cause">, { width, needles, no
   return justifyLine([speaker, ...markMatches([toSafeSpan(text, { italic: true })], needles)], time, width);
 }
 
-function renderFact({ label, text, note, tone }: PartOfType<"fact">, options: PartOptions): Line[] {
+function renderFact({ label, text, note, tone }: Fact, options: PartOptions): Line[] {
   const value = [toSpan(sanitizeText(text), TONE_STYLES[tone])];
-  const name = fit([toSafeSpan(label, DIM)], options.labelCells);
-  return drawWithLabel(options, name, (area) => renderWithNote(value, note, area));
+  const name = [createCopiedSpan(getLineText(fit([toSafeSpan(label)], options.labelCells)), DIM)];
+  return drawWithLabel(narrowForProse(options), name, (area) => renderWithNote(value, note, area));
+}
+
+/** The note stands at the right, and gives way before the text has half of the row. */
+function renderNode({ label, text, note, tone }: Fact, options: PartOptions): Line {
+  const width = Math.min(options.width, WIDEST_TREE);
+  const left = [
+    toSpan(sanitizeText(label).replace(/[\t\n]/g, " "), DIM),
+    ...markMatches([toSafeSpan(text, TONE_STYLES[tone])], options.needles),
+  ];
+  const room = Math.max(width >> 1, width - measureLine(left) - 2);
+  return justifyLine(left, width < MIN_FULL_WIDTH ? [] : [SPACE, ...truncate([toSafeSpan(note, DIM)], room)], width);
 }
 
 function renderContent(part: TabPart, options: PartOptions): Line[] {
@@ -106,7 +137,7 @@ function renderContent(part: TabPart, options: PartOptions): Line[] {
     case "call":
       return renderCall(part.step, options);
     case "file":
-      return [renderFile(part, options)];
+      return tagWhole([renderFile(part, options)], sanitizeText(getPartText(part)));
     case "diff":
       return renderDiff(part.text, null, options);
     case "markdown":
@@ -117,6 +148,8 @@ function renderContent(part: TabPart, options: PartOptions): Line[] {
       return renderChecklistItem(part, options);
     case "fact":
       return renderFact(part, options);
+    case "node":
+      return [renderNode(part, options)];
   }
 }
 

@@ -9,14 +9,15 @@ import { highlightCode } from "./highlight.ts";
 import { dimLine, drawWithBar, drawWithLabel, flowText, type TextArea } from "./layout.ts";
 import { renderMarkdown } from "./markdown.ts";
 import { hasMatch, hidesMatch } from "./matches.ts";
+import { createCopiedSpan } from "./row-source.ts";
 
 export type CallBodyOptions = Readonly<{ call: CallStep; summary: Line; folders: Folders; open: boolean }>;
 
 const CHECKS: Readonly<Record<NonNullable<PlanStep["status"]>, readonly [Span, Style]>> = {
-  pending: [toSpan("[ ] ", DIM), {}],
-  active: [toSpan("[>] ", { ...THEME.accent, bold: true }), { bold: true }],
-  done: [toSpan("[x] ", THEME.success), DIM],
-  dropped: [toSpan("[-] ", DIM), { ...DIM, strike: true }],
+  pending: [createCopiedSpan("[ ] ", DIM), {}],
+  active: [createCopiedSpan("[>] ", { ...THEME.accent, bold: true }), { bold: true }],
+  done: [createCopiedSpan("[x] ", THEME.success), DIM],
+  dropped: [createCopiedSpan("[-] ", DIM), { ...DIM, strike: true }],
 };
 
 function renderCommand({ call, summary, open }: CallBodyOptions, area: TextArea): Line[] {

@@ -1,10 +1,12 @@
 import { pluralize } from "../../model/amounts.ts";
+import { findCodeBlocks } from "../../model/code-blocks.ts";
 import { type Line, type Style, toSpan, truncate } from "../../model/line.ts";
 import { mergeRanges, type Range } from "../../model/normalize.ts";
 import { sanitizeText } from "../../model/safe-text.ts";
 import { DIM } from "../widgets/theme.ts";
 import { expandTabs, renderFoldNote, type TextArea, wrapIndented } from "./layout.ts";
 import { findMatches, markMatches, markRanges } from "./matches.ts";
+import { tagBlock, tagWhole } from "./row-source.ts";
 import { sliceLine } from "./wrap.ts";
 
 /** What stays visible of a folded text, besides the lines around its matches. */
@@ -85,7 +87,8 @@ function renderMatchingLine(text: string, ranges: readonly Range[], fold: Fold, 
 function renderLineStart(text: string, fold: Fold, area: TextArea, styleLine: LineStyler): Line[] {
   const end = alignToCodePoint(text, fold.rows * area.width + 1);
   const line = expandTabs(markMatches(sliceLine(styleLine(text), [[0, end]]).flat(), area.needles));
-  if (fold.rows === 1) return [truncate(end < text.length ? [...line, toSpan("…", DIM)] : line, area.width)];
+  if (fold.rows === 1)
+    return tagWhole([truncate(end < text.length ? [...line, toSpan("…", DIM)] : line, area.width)], text);
   const rows = wrapIndented(line, area);
   return end < text.length ? [...rows, renderFoldNote(pluralize(text.length - end, "more character"), area)] : rows;
 }
@@ -101,11 +104,23 @@ function chooseVisibleLines(count: number, fold: Fold, matching: Iterable<number
   return mergeRanges(widened).map(([from, to]) => [from, to >= count ? count : to - 1]);
 }
 
+/** Returns a function that tags the rows of a line, given its number, if that line is in a code block. */
+function createBlockTagger(text: string, { fenced }: TextArea): (rows: Line[], at: number) => Line[] {
+  const blocks = fenced ? findCodeBlocks(text) : [];
+  let next = 0;
+  return (rows, at) => {
+    while ((blocks[next]?.to ?? Number.POSITIVE_INFINITY) <= at) next += 1;
+    const block = blocks[next];
+    return block && block.from <= at ? tagBlock(rows, block) : rows;
+  };
+}
+
 function renderFolded(text: string, fold: Fold, area: TextArea, styleLine: LineStyler): Line[] {
   const ranges = findMatches(text, area.needles, MATCHES_SHOWN);
   if (ranges.length === 0 && fold.head + fold.tail === 0) return [];
   const lines = text.split("\n");
   const matching = groupRangesByLine(lines, ranges);
+  const tag = createBlockTagger(text, area);
   const rows: Line[] = [];
   let next = 0;
   for (const [from, to] of chooseVisibleLines(lines.length, fold, matching.keys())) {
@@ -115,7 +130,7 @@ function renderFolded(text: string, fold: Fold, area: TextArea, styleLine: LineS
       const shown = found
         ? renderMatchingLine(line, found, fold, area, styleLine)
         : renderLineStart(line, fold, area, styleLine);
-      for (const row of shown) rows.push(row);
+      for (const row of tag(shown, from + index)) rows.push(row);
     });
     next = to;
   }
@@ -126,7 +141,8 @@ function renderFolded(text: string, fold: Fold, area: TextArea, styleLine: LineS
 function renderUnfolded(text: string, area: TextArea, styleLine: LineStyler): Line[] {
   const lines = text.split("\n");
   const matching = groupRangesByLine(lines, findMatches(text, area.needles));
-  return lines.flatMap((line, at) => wrapIndented(markRanges(styleLine(line), matching.get(at) ?? []), area));
+  const tag = createBlockTagger(text, area);
+  return lines.flatMap((line, at) => tag(wrapIndented(markRanges(styleLine(line), matching.get(at) ?? []), area), at));
 }
 
 /** A transcript's text, line for line: all of it if `fold` is null. What stays folded is never styled or wrapped. */

@@ -4,6 +4,7 @@ import type { Range } from "../../model/normalize.ts";
 import { measureText } from "../../model/width.ts";
 import { DIM } from "../widgets/theme.ts";
 import { isMatch, markMatches } from "./matches.ts";
+import { createMargin, tagWhole, tagWrapped } from "./row-source.ts";
 import { sliceLine, wrap } from "./wrap.ts";
 
 /** The room that a part of a step is drawn in, and what every part needs to know. */
@@ -14,11 +15,20 @@ export type TextArea = Readonly<{
   openHint: boolean;
   /** Each line starts with a sign, as in a diff. Its later rows leave that column empty. */
   signed?: boolean;
+  /** The text is Markdown that is shown as it was written, so fences mark its code blocks. */
+  fenced?: boolean;
 }>;
 
 const TAB_STOP = 4;
 /** Text keeps at least this many cells; a margin that would leave it fewer is dropped. */
 const LEAST_ROOM = 6;
+
+/** Longer lines of prose are hard to follow. Code, tables and commands still take the whole width. */
+const WIDEST_PROSE = 120;
+
+export function narrowForProse(area: TextArea): TextArea {
+  return { ...area, width: Math.min(area.width, WIDEST_PROSE) };
+}
 
 export function expandTabs(line: Line): Line {
   if (!line.some((part) => part.text.includes("\t"))) return line;
@@ -47,8 +57,11 @@ export function splitLines(text: Line): Line[] {
 }
 
 /** Wraps one line of a text. If it is indented, so are its later rows, which keeps the shape of code and lists. */
-export function wrapIndented(text: Line, { width, signed }: TextArea): Line[] {
-  const line = expandTabs(text);
+export function wrapIndented(text: Line, area: TextArea): Line[] {
+  return tagWrapped(wrapHanging(expandTabs(text), area), getLineText(text));
+}
+
+function wrapHanging(line: Line, { width, signed }: TextArea): Line[] {
   const plain = getLineText(line);
   const sign = signed && /^[-+ ]/.test(plain) ? 1 : 0;
   const deep = sign + plain.slice(sign).search(/[^ ]|$/);
@@ -76,7 +89,7 @@ function drawBesideMargin(area: TextArea, first: Line, rest: Line, draw: (inner:
 
 /** Draws beside a label that stands on the first row only. */
 export function drawWithLabel(area: TextArea, label: Line, draw: (inner: TextArea) => readonly Line[]): Line[] {
-  return drawBesideMargin(area, label, [toSpan(" ".repeat(measureLine(label)))], draw);
+  return drawBesideMargin(area, label, [createMargin(label, measureLine(label))], draw);
 }
 
 export function drawIndented(area: TextArea, cells: number, draw: (inner: TextArea) => readonly Line[]): Line[] {
@@ -100,5 +113,6 @@ export function renderLabelledRule(label: Line, width: number): Line {
 
 /** Stands for text that is folded away. */
 export function renderFoldNote(what: string, area: TextArea): Line {
-  return truncate([toSpan(`… ${what}${area.openHint ? " (o opens)" : ""}`, DIM)], area.width);
+  const note = truncate([toSpan(`… ${what}${area.openHint ? " (o opens)" : ""}`, DIM)], area.width);
+  return tagWhole([note], `… ${what}`).flat();
 }

@@ -1,9 +1,10 @@
 import type { Token, Tokens } from "marked";
-import { type Line, measureLine, type Style, toSpan } from "../../model/line.ts";
+import { getLineText, type Line, measureLine, type Style, toSpan } from "../../model/line.ts";
 import { DIM } from "../widgets/theme.ts";
 import { distributeWidths } from "../widgets/window.ts";
 import { expandTabs, flowText, splitLines, type TextArea } from "./layout.ts";
 import { renderInline } from "./markdown-inline.ts";
+import { tagWhole } from "./row-source.ts";
 
 type Row = readonly Line[];
 type Align = Tokens.Table["align"][number];
@@ -21,12 +22,14 @@ function alignCell(line: Line, width: number, align: Align | undefined): Line {
 function renderGridRow(row: Row, widths: readonly number[], align: readonly Align[], area: TextArea): Line[] {
   const cells = widths.map((width, column) => flowText(row[column] ?? [], { ...area, width }));
   const height = cells.reduce((most, cell) => Math.max(most, cell.length), 0);
-  return Array.from({ length: height }, (_, y) =>
+  const lines = Array.from({ length: height }, (_, y) =>
     widths.flatMap((width, column) => [
       ...(column > 0 ? [DIVIDER] : []),
       ...alignCell(cells[column]?.[y] ?? [], width, align[column]),
     ]),
   );
+  const texts = row.map((cell) => getLineText(cell).replaceAll("\n", "<br>").replaceAll("|", "\\|"));
+  return tagWhole(lines, `| ${texts.join(" | ")} |`);
 }
 
 /** Each row as a list of "heading: value". */
@@ -65,6 +68,7 @@ export function renderMarkdownTable(table: Tokens.Table, area: TextArea): Line[]
   const wraps = body.some((lines) => lines.length > 1);
   return [
     ...renderGridRow(header, widths, table.align, area),
-    ...body.flatMap((lines, index) => (wraps || index === 0 ? [across, ...lines] : lines)),
+    ...tagWhole(body.length > 0 ? [across] : [], `|${" --- |".repeat(header.length)}`),
+    ...body.flatMap((lines, index) => (wraps && index > 0 ? [...tagWhole([across], null), ...lines] : lines)),
   ];
 }

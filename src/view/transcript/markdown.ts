@@ -4,11 +4,12 @@ import { DIM, THEME } from "../widgets/theme.ts";
 import { renderDiff } from "./diff.ts";
 import { type Fold, renderText, trimBlankLines } from "./folding.ts";
 import { highlightCode } from "./highlight.ts";
-import { drawWithBar, drawWithLabel, flowText, type TextArea } from "./layout.ts";
+import { drawWithBar, drawWithLabel, flowText, narrowForProse, type TextArea } from "./layout.ts";
 import { renderInline } from "./markdown-inline.ts";
 import { renderMarkdownTable } from "./markdown-table.ts";
 import { filterKnownTokens, parseMarkdownBlocks } from "./markdown-tokens.ts";
 import { hidesMatch } from "./matches.ts";
+import { createCopiedSpan, tagBlock } from "./row-source.ts";
 
 /** A longer text is shown as it was written, and folded until it is opened. */
 const LONGEST = 40_000;
@@ -30,11 +31,12 @@ function renderCode(code: Tokens.Code, area: TextArea): Line[] {
 }
 
 function renderMarker(list: Tokens.List, item: Tokens.ListItem, index: number, nesting: Nesting): Line {
-  const box = item.task ? [item.checked ? toSpan("[x] ", THEME.success) : toSpan("[ ] ", DIM)] : [];
-  if (!list.ordered) return item.task ? box : [toSpan(`${BULLETS[nesting.lists % BULLETS.length]} `, DIM)];
+  const box = item.task ? [item.checked ? createCopiedSpan("[x] ", THEME.success) : createCopiedSpan("[ ] ", DIM)] : [];
+  if (!list.ordered)
+    return item.task ? box : [createCopiedSpan(`${BULLETS[nesting.lists % BULLETS.length]} `, DIM, "- ")];
   const start = Number(list.start);
   const digits = String(start + list.items.length - 1).length;
-  return [toSpan(`${String(start + index).padStart(digits)}. `, DIM), ...box];
+  return [createCopiedSpan(`${String(start + index).padStart(digits)}. `, DIM), ...box];
 }
 
 function renderList(list: Tokens.List, area: TextArea, nesting: Nesting): Line[] {
@@ -54,9 +56,9 @@ function renderBlock(token: MarkedToken, area: TextArea, nesting: Nesting): Line
       return flowText(renderInline(token.tokens, getHeadingStyle(token.depth)), area);
     case "paragraph":
     case "text":
-      return flowText(renderInline(token.tokens ?? [token], nesting.style), area);
+      return flowText(renderInline(token.tokens ?? [token], nesting.style), narrowForProse(area));
     case "code":
-      return renderCode(token, area);
+      return tagBlock(renderCode(token, area), { code: token.text });
     case "list":
       return renderList(token, area, nesting);
     case "table":
@@ -87,15 +89,15 @@ function stackBlocks(blocks: readonly Line[][], spaced: boolean): Line[] {
 
 /** The lines, or their source if a match lies in something that they leave out, such as a link's target. */
 function ensureMatchesVisible(lines: Line[], source: string, area: TextArea): Line[] {
-  return hidesMatch(lines, source, area.needles) ? renderText(source, null, area) : lines;
+  return hidesMatch(lines, source, area.needles) ? renderText(source, null, { ...area, fenced: true }) : lines;
 }
 
 export function renderMarkdown(raw: string, area: TextArea, options: { open: boolean; spaced: boolean }): Line[] {
-  if (raw.length > LONGEST) return renderText(raw, options.open ? null : LONG_TEXT, area);
+  if (raw.length > LONGEST) return renderText(raw, options.open ? null : LONG_TEXT, { ...area, fenced: true });
   const source = trimBlankLines(raw);
   const blocks = parseMarkdownBlocks(source)?.map((token) =>
     ensureMatchesVisible(renderBlock(token, area, { style: {}, lists: 0 }), token.raw, area),
   );
-  if (!blocks) return renderText(source, null, area);
+  if (!blocks) return renderText(source, null, { ...area, fenced: true });
   return ensureMatchesVisible(stackBlocks(blocks, options.spaced), source, area);
 }

@@ -1,16 +1,17 @@
 import { pluralize } from "../../model/amounts.ts";
 import { listFragments, type Prompt } from "../../model/event.ts";
-import { type Line, toSpan, truncate } from "../../model/line.ts";
+import { getLineText, type Line, toSpan, truncate } from "../../model/line.ts";
 import type { Needle } from "../../model/needles.ts";
 import type { CallStep, Step } from "../../model/step.ts";
 import { DIM } from "../widgets/theme.ts";
 import { renderCallBody } from "./call-body.ts";
 import { type CallOptions, getRecordedChanges, renderCallSummary } from "./call-head.ts";
-import { createStyler, type Fold, ONLY_MATCHES, renderText } from "./folding.ts";
-import { dimLine, drawWithLabel, type TextArea } from "./layout.ts";
+import { createStyler, type Fold, ONLY_MATCHES, renderText, trimBlankLines } from "./folding.ts";
+import { dimLine, drawWithLabel, narrowForProse, type TextArea } from "./layout.ts";
 import { renderMarkdown } from "./markdown.ts";
 import { findPresentNeedles, findUnhighlightedNeedles, hasMatch } from "./matches.ts";
 import { renderNotice } from "./notice.ts";
+import { tagWhole } from "./row-source.ts";
 
 export type BodyOptions = CallOptions & Readonly<{ open: boolean; compact: boolean }>;
 
@@ -27,13 +28,17 @@ export function listSearchedTexts(step: Step): string[] {
 
 function renderPrompt({ text, images }: Prompt, open: boolean, area: TextArea): Line[] {
   const long = text.length > LONGEST_PROMPT.characters || text.split("\n").length > LONGEST_PROMPT.lines;
-  const lines = renderText(text, long && !open ? PASTE : null, area);
+  const lines = renderText(text, long && !open ? PASTE : null, { ...narrowForProse(area), fenced: true });
   return images ? [...lines, truncate([toSpan(`[${pluralize(images, "image")}]`, DIM)], area.width)] : lines;
 }
 
 function renderCall(call: CallStep, options: BodyOptions, area: TextArea): Line[] {
   const summary = renderCallSummary(call, options, area);
-  return [summary, ...renderCallBody({ call, summary, folders: options, open: options.open }, area)];
+  const command = trimBlankLines(call.command ?? "");
+  // An open call repeats a command that its summary cuts short.
+  const isCopied = command !== "" && (!options.open || getLineText(summary).includes(command));
+  const head = isCopied ? tagWhole([summary], command) : [summary];
+  return [...head, ...renderCallBody({ call, summary, folders: options, open: options.open }, area)];
 }
 
 function renderContent(step: Step, options: BodyOptions, area: TextArea): Line[] {

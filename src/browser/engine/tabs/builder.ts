@@ -1,36 +1,48 @@
 import type { Resumable } from "../../../model/resumable.ts";
 import { UserError } from "../../../model/user-error.ts";
+import type { SessionTree } from "../../../search/catalog.ts";
 import type { History } from "../../../search/history.ts";
+import type { IncidentNote } from "../../../view/protocol.ts";
 import type { Tab, TabPart, TabRequest } from "../../../view/tabs/content.ts";
+import type { listIncidentNotes } from "../analysis.ts";
 import { buildChangeParts } from "./changes.ts";
 import { buildCommandParts } from "./commands.ts";
 import { buildPlanParts } from "./plan.ts";
 import { readSessionSteps, type SessionSteps, type TreeSteps } from "./record.ts";
 import { buildSummaryParts, type Pricer } from "./summary.ts";
 
-const BUILDERS: Readonly<Record<Tab, (tree: TreeSteps, history: History, price?: Pricer) => TabPart[]>> = {
+const BUILDERS: Readonly<Record<Exclude<Tab, "summary">, (tree: TreeSteps, history: History) => TabPart[]>> = {
   changes: buildChangeParts,
   commands: buildCommandParts,
   plan: buildPlanParts,
-  summary: buildSummaryParts,
 };
 
 /** Builds the tabs' contents. It caches the last session's steps, and reads again only what has changed. */
 export class TabBuilder {
   readonly #history: History;
   #readings: readonly SessionSteps[] = [];
-  #price: Pricer | undefined;
+  #extras: Readonly<{ price: Pricer; listIncidents: typeof listIncidentNotes }> | undefined;
+  /** Every refresh builds the open tab again, whichever session changed. */
+  readonly #incidents = new WeakMap<SessionTree, IncidentNote[]>();
 
   constructor(history: History) {
     this.#history = history;
   }
 
-  /** The summary shows costs only once the price list is loaded. Returns a promise if it is still loading. */
-  loadPrices({ tab }: TabRequest): Promise<void> | undefined {
-    if (tab !== "summary" || this.#price) return undefined;
-    return import("../../../history/session-costs.ts").then(({ readSubtreeUsage }) => {
-      this.#price = readSubtreeUsage;
+  /** The summary shows costs and incidents only once their code is loaded. Returns a promise if it is still loading. */
+  loadExtras({ tab }: TabRequest): Promise<void> | undefined {
+    if (tab !== "summary" || this.#extras) return undefined;
+    const modules = Promise.all([import("../../../history/session-costs.ts"), import("../analysis.ts")]);
+    return modules.then(([costs, analysis]) => {
+      this.#extras = { price: costs.readSubtreeUsage, listIncidents: analysis.listIncidentNotes };
     });
+  }
+
+  *#listIncidents(tree: SessionTree): Resumable<IncidentNote[]> {
+    if (!this.#extras) return [];
+    const incidents = this.#incidents.get(tree) ?? (yield* this.#extras.listIncidents(this.#history, tree.members));
+    this.#incidents.set(tree, incidents);
+    return incidents;
   }
 
   *buildParts({ key, tab }: TabRequest): Resumable<TabPart[]> {
@@ -44,6 +56,9 @@ export class TabBuilder {
       if (member.key !== key) subagents.push(known.get(member) ?? (yield* readSessionSteps(this.#history, member)));
     this.#readings = [own, ...subagents];
     yield;
-    return BUILDERS[tab]({ ...own, subagents }, this.#history, this.#price);
+    const steps = { ...own, subagents };
+    if (tab !== "summary") return BUILDERS[tab](steps, this.#history);
+    const incidents = yield* this.#listIncidents(catalog.getTree(listed));
+    return buildSummaryParts(steps, this.#history, incidents, this.#extras?.price);
   }
 }

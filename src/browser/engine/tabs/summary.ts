@@ -11,16 +11,21 @@ import { formatLocalTime } from "../../../model/time-spec.ts";
 import type { History } from "../../../search/history.ts";
 import { listModelsUsed } from "../../../store/calls.ts";
 import { hasPartialUsage } from "../../../store/usage.ts";
+import type { IncidentNote } from "../../../view/protocol.ts";
 import type { TabPart, Tone } from "../../../view/tabs/content.ts";
+import { describeRelation, nameLinked } from "../../../view/thread-links.ts";
+import { listLinkedSessions } from "../thread-links.ts";
 import { collectTreeChanges, formatChangeSize } from "./changes.ts";
 import { createFactPart, createNotePart, createSectionParts, joinDetails, toBriefLine } from "./parts.ts";
+import { buildPublishedParts } from "./published.ts";
 import type { TreeSteps } from "./record.ts";
+import { listSubagentNodes } from "./subagents.ts";
 
 /** What a session and its subagents used. */
 export type Pricer = (history: History, session: Session) => UsageRecord[];
 
 /** Each list shows at most this many of its newest items. */
-const MOST = { prompts: 12, failures: 8, subagents: 200 };
+const MOST = { prompts: 12, failures: 8, incidents: 20, subagents: 500 };
 
 const STATE_TONES: Readonly<Record<StateName, Tone>> = {
   working: "good",
@@ -142,22 +147,61 @@ function buildFailureParts({ failures }: Digest, { key, cwd }: Session): TabPart
   return takeNewest(parts, MOST.failures, "failure");
 }
 
-function buildSubagentParts({ subagents }: TreeSteps, history: History, usage: readonly UsageRecord[]): TabPart[] {
+function keepFirst(parts: TabPart[], most: number, noun: string): TabPart[] {
+  const left = parts.length - most;
+  return left > 1 ? [...parts.slice(0, most), createNotePart(noun, `… ${pluralize(left, `more ${noun}`)}`)] : parts;
+}
+
+function buildSubagentParts(tree: TreeSteps, history: History, usage: readonly UsageRecord[]): TabPart[] {
   const costs = new Map(
     groupUsageByKey(usage, ({ subagent }) => subagent?.key).map(({ key, totals }) => [key, formatCost(totals)]),
   );
-  const parts = subagents.map(({ session }) => {
-    const { key, title, inputTokens, outputTokens } = session;
-    const tokens =
-      outputTokens !== null && `${formatNumber(inputTokens ?? 0)}\u00a0in · ${formatNumber(outputTokens)}\u00a0out`;
-    const note = joinDetails(describeWork(session), tokens, costs.get(key));
-    const origin = { key, number: 0 };
-    return createFactPart(history.getState(session).state, title || "(no prompt)", { id: key, note, origin });
+  const parts = listSubagentNodes(tree, history).map(({ session, lines }): TabPart => {
+    const { key, title, subagentType } = session;
+    const { state } = history.getState(session);
+    const note = joinDetails(state !== "done" && state, subagentType, describeWork(session), costs.get(key));
+    const tone = state === "done" ? "plain" : STATE_TONES[state];
+    return {
+      type: "node",
+      id: key,
+      label: lines,
+      text: title || "(no prompt)",
+      note,
+      tone,
+      origin: { key, number: 0 },
+    };
   });
-  return takeNewest(parts, MOST.subagents, "subagent");
+  return keepFirst(parts, MOST.subagents, "subagent");
 }
 
-export function buildSummaryParts(tree: TreeSteps, history: History, price?: Pricer): TabPart[] {
+function buildThreadParts({ session: own }: TreeSteps, history: History): TabPart[] {
+  return listLinkedSessions(history, own).map(({ session, ...link }) =>
+    createFactPart(describeRelation(link), nameLinked(session, own), {
+      id: session.key,
+      note: formatLocalTime(new Date(session.modifiedAt)),
+      origin: { key: session.key, number: link.step ?? 0 },
+    }),
+  );
+}
+
+function buildIncidentParts(incidents: readonly IncidentNote[]): TabPart[] {
+  const parts = incidents.map(({ command, high, note, origin }, index) =>
+    createFactPart(high ? "high" : "medium", command, {
+      id: `incident ${index}`,
+      note,
+      tone: high ? "bad" : "warning",
+      origin,
+    }),
+  );
+  return keepFirst(parts, MOST.incidents, "incident");
+}
+
+export function buildSummaryParts(
+  tree: TreeSteps,
+  history: History,
+  incidents: readonly IncidentNote[],
+  price?: Pricer,
+): TabPart[] {
   const usage = price?.(history, tree.session) ?? [];
   const { key } = tree.session;
   const digest = buildDigest(tree.steps, undefined, tree.session.ending);
@@ -171,6 +215,9 @@ export function buildSummaryParts(tree: TreeSteps, history: History, price?: Pri
   );
   return [
     ...createSectionParts("Session", buildFactParts(tree, history, usage)),
+    ...createSectionParts("Thread", buildThreadParts(tree, history)),
+    ...createSectionParts("Incidents", buildIncidentParts(incidents)),
+    ...createSectionParts("Commits and pull requests", buildPublishedParts(tree, history)),
     ...createSectionParts("Looks unfinished", tree.session.promptsOnly ? [] : unfinished),
     ...createSectionParts("Asked", buildPromptParts(digest, key)),
     ...createSectionParts(digest.concluded ? "Concluded" : "Last reply", conclusion),

@@ -23,7 +23,8 @@ async function start(): Promise<void> {
     const onRun = (name: string) => process.once("exit", () => keep(name, resetHeapFlags));
     return exports.main(words, { host, version, onRun });
   };
-  const isDone = QUICK.includes(words[0] ?? "") && (await run("./quick.bundle.js", [`quick-${words[0]}`]));
+  const isQuick = QUICK.includes(words[0] ?? "") || (words[0] === "status" && words.includes("--line"));
+  const isDone = isQuick && (await run("./quick.bundle.js", [`quick-${words[0]}`]));
   if (!isDone) await run("./cli.bundle.js", [...likely, "browser"]);
   // Left to end by itself, Node first waits for V8 to finish optimising code that will never run again.
   const isIdle = () => process.getActiveResourcesInfo().every((kind) => /^(Pipe|TTY)Wrap$/.test(kind));

@@ -10,6 +10,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
   find: async () => (await import("../features/sessions/find.ts")).find,
   log: async () => (await import("../features/sessions/log.ts")).log,
   search: async () => (await import("../features/sessions/search.ts")).search,
+  status: async () => (await import("../features/status/status.ts")).status,
 };
 
 async function parsePlainRun([name = "", ...rest]: readonly string[]) {
@@ -18,7 +19,7 @@ async function parsePlainRun([name = "", ...rest]: readonly string[]) {
   const command = addRemoteSupport(declared);
   try {
     const { values, ignoredOptions } = parseValues(command, rest);
-    const isPlain = ignoredOptions.length === 0 && !values.help && !values.version && !values.interactive;
+    const isPlain = ignoredOptions.length === 0 && !["help", "version", "interactive", "watch"].some((name) => values[name]);
     return isPlain ? { command, values } : undefined;
   } catch {
     return undefined;

@@ -1,5 +1,7 @@
+import { isStillOutOfQuota } from "../insights/limits.ts";
 import type { PlanLimit } from "../model/limits.ts";
 import { getBaseName } from "../model/paths.ts";
+import type { Session } from "../model/session.ts";
 import { DAY, MINUTE } from "../model/time-spec.ts";
 import type { History } from "../search/history.ts";
 import { hasResponseAfter, listNewestLimits } from "../store/limits.ts";
@@ -19,4 +21,10 @@ export function listPlanLimits({ index, roots }: History, now: number): PlanLimi
     const isShared = current.some(({ agent, root }) => agent === limit.agent && root !== limit.root);
     return { ...limit, name: isShared ? `${limit.agent}/${getBaseName(limit.root)}` : limit.agent };
   });
+}
+
+/** Whether a session ran out of quota, the limit still holds, and its work has not gone on here or elsewhere. */
+export function isAwaitingQuota(history: History, session: Session, now: number): boolean {
+  if (session.subagent || !isStillOutOfQuota(session, now)) return false;
+  return !["done", "working"].includes(history.getState(session, now).state);
 }

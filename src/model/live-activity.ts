@@ -1,4 +1,4 @@
-import type { StateName } from "./session.ts";
+import type { Session, StateName } from "./session.ts";
 
 /** A file that another live session has edited too. */
 export type FileOverlap = Readonly<{
@@ -31,4 +31,10 @@ export const formatDetail = ({ detail }: LiveActivity) => detail && `${detail.la
 
 export function describeOverlap(path: string, others: readonly string[], sameFile: boolean): string {
   return `also editing ${path}${sameFile ? " in this checkout" : ""}: ${others.join(", ")}`;
+}
+
+/** How many sessions wait for the user and how many work. Hidden ones are not counted. */
+export function countLive(entries: Iterable<Readonly<{ session: Session; state: StateName }>>) {
+  const states = [...entries].flatMap(({ session, state }) => (session.hidden ? [] : state));
+  return { waiting: states.filter(isWaiting).length, working: states.filter((state) => state === "working").length };
 }

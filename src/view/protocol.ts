@@ -1,6 +1,7 @@
 /** What the browser and the engine send each other. It is plain data, because it crosses between threads. */
 
 import { DEFAULT_BROWSER_SETTINGS } from "../config/browser-settings.ts";
+import type { PlanLimit } from "../model/limits.ts";
 import type { LiveActivity } from "../model/live-activity.ts";
 import type { Needle } from "../model/needles.ts";
 import type { Range } from "../model/normalize.ts";
@@ -71,6 +72,8 @@ export type ListRow = Readonly<{
   state: StateName;
   /** Set if the session is live. */
   activity?: LiveActivity;
+  /** It ran out of quota, that limit still held when the row was made, and its work has not gone on elsewhere. */
+  awaitsQuota?: boolean;
   /** The folder to resume in: its own, or where the user said that it went. */
   folder: string | null;
   folderGone: boolean;
@@ -196,6 +199,8 @@ export type EngineStatus = Readonly<{
   sessions: number;
   /** How many sessions wait for the user and how many work, whatever the query. Hidden ones are not counted. */
   live?: Readonly<{ waiting: number; working: number }>;
+  /** The limits of this machine's plans. */
+  limits?: readonly PlanLimit[];
   /** The agents' files have been compared with the index at least once. Until then, an empty list proves nothing. */
   scanned: boolean;
   /** Set while a refresh that has taken over 300 ms goes on. `reachedBack` is the date of the oldest file read. */

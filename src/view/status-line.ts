@@ -7,6 +7,7 @@ import { shorten } from "../model/safe-text.ts";
 import { isUnknownFormat } from "../model/session.ts";
 import { parseQuery } from "../search/query.ts";
 import { explainDisabled, MENU_ACTIONS } from "./dialogs/actions.ts";
+import { renderQuotaOffer } from "./dialogs/quota.ts";
 import { isEnterWaiting } from "./keys/press.ts";
 import { createLaunchAttempt, renderLaunchLine } from "./launching.ts";
 import { getCompletion } from "./list/completion.ts";
@@ -93,6 +94,8 @@ function renderMessage(state: BrowserState): Line | null {
 }
 
 function renderRowStatus(state: BrowserState, row: ListRow, width: number): Line {
+  const offer = renderQuotaOffer(state, row);
+  if (offer) return offer;
   const pane = !state.picking && row.live?.pane;
   if (pane)
     return [toSpan(`${findKeyLabel(state, "list.accept")} goes to its tmux pane, `, DIM), toSafeSpan(pane.name)];

@@ -1,3 +1,4 @@
+import { DAY } from "../../model/time-spec.ts";
 import { basename, dirname, join } from "node:path";
 import { asRecord, asRecords, asText, parseJson } from "../../model/json.ts";
 import { getBaseName } from "../../model/paths.ts";
@@ -33,19 +34,36 @@ function insert(files: Rollout[], file: Rollout): void {
   files.sort((a, b) => (a.part < b.part ? -1 : 1));
 }
 
-/** The files of some sessions and of the newest ones, which hold the plan's limits even after they are closed. */
-function pickLiveFiles(files: readonly FolderEntry[], ids: readonly string[]): FolderEntry[] {
-  const names = files.map(({ name }) => name).sort();
-  const wanted = [...ids, ...names.slice(-NEWEST).flatMap((name) => NAME.exec(name)?.[1] ?? [])];
-  return files.filter(({ name }) => wanted.some((id) => name.includes(id)));
+function* walkNewestFirst(folder: string, depth: number, disk: TrackedFs): Generator<FolderEntry> {
+  for (const item of disk.list(folder).sort((a, b) => (a.name < b.name ? 1 : -1))) {
+    if (!item.isFolder) yield item;
+    else if (depth > 0) yield* walkNewestFirst(item.path, depth - 1, disk);
+  }
 }
 
-/** The files of each session, oldest first, by its id. `ids` limits them to those of `pickLiveFiles`. */
+/** A UUIDv7 begins with the time at which it was made. Any other id may be of any age. */
+const getIdTime = (id: string) => (id[14] === "7" && Number.parseInt(id.slice(0, 13).replace("-", ""), 16)) || 0;
+
+/** The files of some sessions and of the newest ones, which hold the plan's limits even after they are closed. */
+function listLiveFiles(folder: string, ids: readonly string[], disk: TrackedFs): FolderEntry[] {
+  const wanted = new Set(ids);
+  const files: FolderEntry[] = [];
+  for (const file of walkNewestFirst(folder, DEPTH, disk)) {
+    const id = NAME.exec(file.name)?.[1];
+    if (id && files.length < NEWEST) wanted.add(id);
+    if (id && wanted.has(id)) files.push(file);
+    // No file is older than its session's id. A name has the local date, hence the margin.
+    else if (id && Date.parse(file.name.slice(8, 18)) + 2 * DAY < Math.min(...Array.from(wanted, getIdTime))) break;
+  }
+  return files;
+}
+
+/** The files of each session, oldest first, by its id. `ids` limits them to those of `listLiveFiles`. */
 export function listRollouts(root: string, disk: TrackedFs, ids?: readonly string[]): Map<string, Rollout[]> {
   const sessions = new Map<string, Rollout[]>();
   for (const place of ids ? [ACTIVE] : [ACTIVE, ARCHIVED]) {
-    const found = disk.walk(join(root, place), DEPTH);
-    for (const { name, path } of ids ? pickLiveFiles(found, ids) : found) {
+    const folder = join(root, place);
+    for (const { name, path } of ids ? listLiveFiles(folder, ids, disk) : disk.walk(folder, DEPTH)) {
       const match = NAME.exec(name);
       if (!match?.[1]) continue;
       const file = { path, part: match[2] ?? "", archived: place === ARCHIVED };
@@ -57,11 +75,20 @@ export function listRollouts(root: string, disk: TrackedFs, ids?: readonly strin
   return sessions;
 }
 
+function findLines(text: string, part: string): string[] {
+  const lines: string[] = [];
+  for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1)) {
+    const end = text.indexOf("\n", at);
+    lines.push(text.slice(text.lastIndexOf("\n", at) + 1, end < 0 ? undefined : end));
+  }
+  return lines;
+}
+
 /** Renaming appends a line, so the last one for an id counts. */
 export function readTitles(root: string, disk: TrackedFs, ids?: readonly string[]): Map<unknown, string | undefined> {
   const titles = new Map<unknown, string | undefined>();
-  for (const line of disk.text(join(root, "session_index.jsonl"))?.split("\n") ?? []) {
-    if (ids && !ids.some((id) => line.includes(id))) continue;
+  const text = disk.text(join(root, "session_index.jsonl")) ?? "";
+  for (const line of ids?.flatMap((id) => findLines(text, id)) ?? text.split("\n")) {
     const { id, thread_name } = asRecord(line && parseJson(line));
     const title = asText(thread_name);
     if (title !== undefined) titles.set(id, title.trim() || undefined);

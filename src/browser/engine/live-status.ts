@@ -1,15 +1,10 @@
-/** What the browser is told about live sessions whatever its query: their number, and that one has begun to wait. */
+/** What the browser is told about live sessions whatever its query: that one has begun to wait. */
 
 import type { LiveBoard, LiveEntry } from "../../history/live-activity.ts";
 import { maskTruncated } from "../../insights/secrets.ts";
 import { STATE_LABELS } from "../../insights/state.ts";
 import { formatDetail, isWaiting } from "../../model/live-activity.ts";
-import type { EngineMessage, EngineStatus } from "../../view/protocol.ts";
-
-export function countLive(board: LiveBoard): EngineStatus["live"] {
-  const states = [...board.values()].flatMap(({ session, state }) => (session.hidden ? [] : state));
-  return { waiting: states.filter(isWaiting).length, working: states.filter((state) => state === "working").length };
-}
+import type { EngineMessage } from "../../view/protocol.ts";
 
 /** A notification is shown outside the terminal, and may be kept there, so its secrets are masked. */
 function describeWait({ session, state, activity }: LiveEntry): EngineMessage {

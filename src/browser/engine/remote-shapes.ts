@@ -103,6 +103,7 @@ const row: Shape<ListRow> = v.object({
   ),
   folder: maybeText,
   folderGone: flag,
+  awaitsQuota: v.optional(flag),
   currentBranch: maybeText,
   forks: count,
   titleRanges: ranges,

@@ -1,3 +1,4 @@
+import { isAwaitingQuota } from "../../history/limits.ts";
 import { sanitizeLine } from "../../model/safe-text.ts";
 import type { SessionTree } from "../../search/catalog.ts";
 import type { BestMatch, HitCache } from "../../search/hit-cache.ts";
@@ -39,6 +40,7 @@ export function createRow(
     live: history.getLiveSession(session),
     state: history.getState(session).state,
     folder: folder?.path ?? null,
+    awaitsQuota: isAwaitingQuota(history, session, Date.now()),
     folderGone: folder?.exists === false,
     currentBranch: folder?.branch ?? null,
     forks: history.catalog.listForks(session).length,

@@ -3,6 +3,8 @@
 import { listLiveSessions } from "../../agents/live.ts";
 import { getVaultFolder } from "../../config/context.ts";
 import { getSettingsPath } from "../../config/settings.ts";
+import { listPlanLimits } from "../../history/limits.ts";
+import { countLive } from "../../model/live-activity.ts";
 import { shortenPath } from "../../model/paths.ts";
 import type { ReadProblem } from "../../model/session.ts";
 import { describeError } from "../../model/user-error.ts";
@@ -19,7 +21,7 @@ import type { EngineStatus, ListRequest, PageRequest } from "../../view/protocol
 import type { TabRequest } from "../../view/tabs/content.ts";
 import type { FromSearchThread, SearchThreadTask, ToSearchThread } from "../engine.ts";
 import { buildFirstPage } from "./first-page.ts";
-import { countLive, WaitTracker } from "./live-status.ts";
+import { WaitTracker } from "./live-status.ts";
 import { LivenessTimer } from "./liveness-timer.ts";
 import { QueryCoordinator } from "./query-coordinator.ts";
 
@@ -258,7 +260,8 @@ export class SearchService {
     const known = history && {
       project: this.#task.only ? null : (history.currentProject?.projectName ?? null),
       sessions: history.catalog.trees.length,
-      live: this.#coordinator ? countLive(this.#coordinator.live) : undefined,
+      live: this.#coordinator ? countLive(this.#coordinator.live.values()) : undefined,
+      limits: listPlanLimits(history, Date.now()),
       problems: [
         ...this.#unknownStores,
         ...this.#failures,

@@ -1,6 +1,8 @@
 /** What `ah status` says about plan limits, and about sessions that ran out of quota. */
+
 import { createTable, type Row, type Rows } from "../../command/result.ts";
-import { describeLimit, describeQuotaStop, isStillOutOfQuota, nameLimitWindow } from "../../insights/limits.ts";
+import { isAwaitingQuota } from "../../history/limits.ts";
+import { describeLimit, describeQuotaStop, nameLimitWindow } from "../../insights/limits.ts";
 import { groupBy } from "../../model/group-by.ts";
 import type { PlanLimit } from "../../model/limits.ts";
 import { shorten } from "../../model/safe-text.ts";
@@ -30,10 +32,10 @@ export function describeLimits(limits: readonly PlanLimit[], now: number): strin
 
 /** Null unless the session waits for its quota. It names an installed agent, if there is another. */
 export function suggestHandoff(history: History, session: Session, now: number): string | null {
-  if (session.subagent || !isStillOutOfQuota(session, now) || history.getState(session, now).state === "done")
-    return null;
+  if (!isAwaitingQuota(history, session, now)) return null;
   const to = listInstalledTargets(history.context).find(({ agent }) => agent !== session.agent)?.agent ?? "AGENT";
   const args = ["handoff", `${session.agent}:${session.id}`, "--to", to];
+  if (args.every((word) => /^[\w:.-]+$/.test(word))) return `ah ${args.join(" ")}`;
   return formatShellCommand({ program: "ah", args, cwd: null, env: {} }, history.context.host.platform);
 }
 

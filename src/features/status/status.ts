@@ -3,7 +3,7 @@ import type { CommandContext } from "../../command/command-context.ts";
 import { declare, describeFields } from "../../command/declaration.ts";
 import { listFields } from "../../command/listing.ts";
 import { refuseTogether, type Values } from "../../command/options.ts";
-import type { Document, Result } from "../../command/result.ts";
+import { createMessage, type Document, type Result } from "../../command/result.ts";
 import { LISTING, NAMED_SESSION, REDACTION, SCOPE, TABLE_FORMATS } from "../../command/shared-options.ts";
 import { createCountArgument } from "../../command/tool.ts";
 import { BRIEF_CHARS } from "../../command/tool-bounds.ts";
@@ -14,12 +14,13 @@ import { listPlanLimits } from "../../history/limits.ts";
 import { listSessionsInScope } from "../../history/scope.ts";
 import type { PlanLimit } from "../../model/limits.ts";
 import { toSpan } from "../../model/line.ts";
+import { countLive } from "../../model/live-activity.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { createStatusTable, OWN_FIELDS, STATUS_FIELDS, USUAL_FIELDS } from "./fields.ts";
 import { createLimitsTable, describeLimits, describeQuotaStops, toLimitRow } from "./limits.ts";
-import { summarizeInLine } from "./line.ts";
+import { formatStatusLine } from "./line.ts";
 import { buildStatusReport, renderStatusFact } from "./report.ts";
 
 const OPTIONS = {
@@ -83,12 +84,9 @@ async function reportInLine(values: StatusValues, { history: open, now }: Comman
   const history = await open({ liveOnly: true });
   const live = selectLive(listInScope(values, history, now), values, history, now);
   const limits = listLimitsInScope(values, history, now);
-  const summary = summarizeInLine(
-    live.map((session) => history.getState(session, now).state),
-    limits,
-  );
-  const data = { ...summary, limits: limits.map(toLimitRow) };
-  return { type: "document", data, lines: summary.line ? [[toSpan(summary.line)]] : [] };
+  const counts = countLive(live.map((session) => ({ session, state: history.getState(session, now).state })));
+  const line = formatStatusLine(counts, limits);
+  return createMessage({ line, ...counts, limits: limits.map(toLimitRow) }, line ? [line] : []);
 }
 
 function reportCallingSession(history: History, now: number): Document {

@@ -1,5 +1,5 @@
 import { openActions, openHelp } from "../dialogs/open.ts";
-import { activateRow } from "../launching.ts";
+import { acceptRow } from "../dialogs/quota.ts";
 import { getCompletion } from "../list/completion.ts";
 import { getEmptyReason } from "../list/empty-lines.ts";
 import { isAnswered, isSettled, setEditor, setQuery, toggleExact, updateListRequest } from "../list/listing.ts";
@@ -13,7 +13,7 @@ import type { KeyCommand } from "./global-keys.ts";
 
 function accept(state: BrowserState): BrowserState {
   const row = getCurrentRow(state);
-  if (row) return activateRow(state, row);
+  if (row) return acceptRow(state, row);
   if (getEmptyReason(state) === "no-sessions") return leave(state, "demo");
   const suggestion = state.listing?.suggestions[state.selection.index];
   return suggestion ? setQuery(state, suggestion.query) : state;

@@ -1,6 +1,6 @@
 import type { ActionName } from "../../config/default-keys.ts";
 import { openActions, openFind, openHelp, openOutline } from "../dialogs/open.ts";
-import { activateRow } from "../launching.ts";
+import { acceptRow } from "../dialogs/quota.ts";
 import { canMove } from "../list/selection.ts";
 import { areBlocksLoaded, goToNextBlock } from "../reading/code-blocks.ts";
 import { copyAtCursor, toggleLineSelection } from "../reading/copying.ts";
@@ -48,7 +48,7 @@ export const ANY_TAB_KEYS: readonly KeyCommand[] = [
   {
     name: "reader.accept",
     help: "resume the session; under -i, pick it",
-    run: (state) => (state.reader ? activateRow(state, state.reader.row) : state),
+    run: (state) => (state.reader ? acceptRow(state, state.reader.row) : state),
   },
   { name: "reader.actions", help: "actions", run: openActions },
   { name: "reader.help", help: "help", run: openHelp },

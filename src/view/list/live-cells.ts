@@ -11,6 +11,7 @@ import { HOUR, MINUTE } from "../../model/time-spec.ts";
 import type { ListRow } from "../protocol.ts";
 import { formatAge, formatTimeSpan } from "../times.ts";
 import { DIM, ERROR, SPACE, THEME, toSafeSpan, WARNING } from "../widgets/theme.ts";
+import { renderQuotaStop } from "./limit-cells.ts";
 
 const { waiting: WAITING, working: WORKING } = THEME;
 
@@ -54,12 +55,14 @@ function renderOverlapFlag(overlaps: readonly FileOverlap[], room: number): Line
 }
 
 /** In a search, a row's second line is its match. */
-export function hasActivityLine({ activity, hit }: ListRow): boolean {
-  return !hit && activity !== undefined && (activity.detail !== null || activity.overlaps.length > 0);
+export function hasActivityLine({ activity, awaitsQuota, hit }: ListRow): boolean {
+  return !hit && Boolean(awaitsQuota || activity?.detail || activity?.overlaps.length);
 }
 
 /** The second line of a live row, in `width` cells: what waits or runs, and at the right any file that it shares. */
-export function renderActivityLine({ state, activity }: ListRow, width: number): Line {
+export function renderActivityLine(row: ListRow, width: number, now: number): Line {
+  if (row.awaitsQuota) return renderQuotaStop(row, now);
+  const { state, activity } = row;
   const { detail, overlaps = [] } = activity ?? {};
   const loud = isWaiting(state);
   const label = detail?.label === "error" ? ERROR : loud ? WAITING : DIM;

@@ -116,7 +116,7 @@ export function renderRow(row: ListRow, selected: boolean, options: RowOptions):
   const below = [
     ...(row.hit ? [renderHit(row.hit, gapLines.length > 0 ? [] : describeMissingWords(row), options.width - 1)] : []),
     ...(hasActivityLine(row)
-      ? [[toSpan(HIT_INDENT), ...renderActivityLine(row, options.width - HIT_INDENT.length - 2)]]
+      ? [[toSpan(HIT_INDENT), ...renderActivityLine(row, options.width - HIT_INDENT.length - 2, options.now)]]
       : []),
     ...gapLines.map((line) => [toSpan(HIT_INDENT), ...line]),
   ];

@@ -7,6 +7,7 @@ import { renderTextBox, type TextBox } from "../widgets/text-box.ts";
 import { DIM, joinWithDots, THEME, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import { getCompletion } from "./completion.ts";
 import { getEmptyReason } from "./empty-lines.ts";
+import { renderLimits } from "./limit-cells.ts";
 import { countRows, isIndexed } from "./listing.ts";
 import { renderLiveCounts } from "./live-cells.ts";
 
@@ -54,8 +55,13 @@ function listSummaries(state: BrowserState): Line[] {
   const sort = request.sort === "newest" ? toSpan("newest first", DIM) : null;
   const exact = request.exact ? toSpan("exact", WARNING) : null;
   const bare = toSpan(`${formatNumber(countRows(listing))}${listing.done && !indexing ? "" : "+"}`, DIM);
+  const { long, medium, short } = renderLimits(status?.limits ?? [], state.now);
   return [
-    joinWithDots([...live, exact, scope, sort, count, progress]),
+    joinWithDots([...live, exact, scope, sort, count, progress, ...long]),
+    joinWithDots([...live, exact, scope, sort, count, progress, ...medium]),
+    joinWithDots([...live, exact, count, progress, ...medium]),
+    joinWithDots([...live, exact, count, progress, ...short]),
+    ...(short.length > 0 ? [joinWithDots([...live, exact, bare, ...short])] : []),
     joinWithDots([...live, exact, count, progress]),
     joinWithDots([...live, exact, count]),
     joinWithDots([...live, exact, bare]),

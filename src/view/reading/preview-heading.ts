@@ -1,4 +1,5 @@
 import { getAgent } from "../../agents/roots.ts";
+import { describeQuotaStop } from "../../insights/limits.ts";
 import { pluralize } from "../../model/amounts.ts";
 import { type Line, measureLine, toSpan, truncate } from "../../model/line.ts";
 import { shortenPath } from "../../model/paths.ts";
@@ -22,7 +23,8 @@ type HeadingPart = readonly [name: PartName, ...lines: Line[]];
 
 /** All that is unusual about a session, with its marks spelled out. */
 export function renderRemarks(row: ListRow, now: number): Line {
-  const live = describeLiveState(row, now);
+  const quota = row.state === "stopped" && describeQuotaStop(row.session, now);
+  const live = quota ? `ran ${quota}` : describeLiveState(row, now);
   const { archived, automated, deleted, hidden, skippedLines } = row.session;
   return joinWithDots([
     ...listRowMarks(row).map(({ sign, meaning, style }, i) => toSpan(`${sign} ${(i === 0 && live) || meaning}`, style)),

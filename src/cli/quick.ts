@@ -19,7 +19,8 @@ async function parsePlainRun([name = "", ...rest]: readonly string[]) {
   const command = addRemoteSupport(declared);
   try {
     const { values, ignoredOptions } = parseValues(command, rest);
-    const isPlain = ignoredOptions.length === 0 && !["help", "version", "interactive", "watch"].some((name) => values[name]);
+    const isPlain =
+      ignoredOptions.length === 0 && !["help", "version", "interactive", "watch"].some((name) => values[name]);
     return isPlain ? { command, values } : undefined;
   } catch {
     return undefined;

@@ -9,7 +9,12 @@ import { KEYS } from "../support/pty.ts";
 test("a limit is loud only when it is high, and goes when it resets", () => {
   const listRoles = (usedPercent, now) =>
     renderLimits([{ name: "codex", minutes: 300, usedPercent, resetsAt: 10 }], now).long.map(({ style }) => style.role);
-  expect([listRoles(79, 0), listRoles(80, 0), listRoles(100, 0), listRoles(100, 10)]).toEqual([["muted"], ["warning"], ["stopped"], []]);
+  expect([listRoles(79, 0), listRoles(80, 0), listRoles(100, 0), listRoles(100, 10)]).toEqual([
+    ["muted"],
+    ["warning"],
+    ["stopped"],
+    [],
+  ]);
 });
 
 test("the top line follows Codex's limits", async () => {

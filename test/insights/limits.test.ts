@@ -27,7 +27,11 @@ test.each([
   ["You've hit your usage limit. Try again later.", null, null],
   ["Quota exceeded. Check your plan and billing details.", null, null],
   ["Your workspace is out of credits. Add credits to continue.", null, null],
-  ["You have exhausted your capacity on this model. Your quota will reset after 3h19m30s.", "2026-07-22T17:10:39Z", null],
+  [
+    "You have exhausted your capacity on this model. Your quota will reset after 3h19m30s.",
+    "2026-07-22T17:10:39Z",
+    null,
+  ],
   ["You have hit your ChatGPT usage limit (plus plan). Try again in ~21 min.", "2026-07-22T14:12:09Z", null],
 ])("%s", (text, until, minutes) => {
   expect(parseQuotaMessage(text, AT)).toEqual({ resetsAt: until && Date.parse(until), minutes });
@@ -44,7 +48,11 @@ test.each([
 });
 
 test("whatever follows, a reset time is a whole number that is not in the past, or null", () => {
-  const word = fc.constantFrom(..."resets ;again in ;again at ;Feb 31, ;Foo 1, ;0001 ;13pm;9:99am;7pm; (Mars/Base);1.2.3h;99999999999d;5m".split(";"));
+  const word = fc.constantFrom(
+    ..."resets ;again in ;again at ;Feb 31, ;Foo 1, ;0001 ;13pm;9:99am;7pm; (Mars/Base);1.2.3h;99999999999d;5m".split(
+      ";",
+    ),
+  );
   const check = (words) => {
     const { resetsAt } = parseQuotaMessage(`You've hit your limit ${words.join("")}`, AT);
     expect(resetsAt === null || (Number.isSafeInteger(resetsAt) && resetsAt > AT - MINUTE)).toBe(true);
@@ -54,25 +62,83 @@ test("whatever follows, a reset time is a whole number that is not in the past, 
 
 test("a reset time names its day only if that is not today", () => {
   const at = (day) => new Date(2026, 6, day, 14, 20).getTime();
-  expect([22, 23, 29].map((day) => formatResetTime(at(day), at(22) - HOUR))).toEqual(["14:20", "Thu 14:20", "29 Jul 14:20"]);
+  expect([22, 23, 29].map((day) => formatResetTime(at(day), at(22) - HOUR))).toEqual([
+    "14:20",
+    "Thu 14:20",
+    "29 Jul 14:20",
+  ]);
 });
 
 test.each([
-  ["start at the hour of the first response", [10.5, 14.9, 15.25, 30], [], [[10, 15], [15, 20], [30, 35]]],
-  ["follow a recorded reset", [9.5, 14.2, 14.75], [[14.5, 91]], [[9.5, 14.5], [14.5, 19.5]]],
-  ["end where a recorded one starts", [8, 11], [[15.5, 3]], [[8, 10.5], [10.5, 15.5]]],
-  ["take resets seconds apart as one", [10, 14], [[14.99, 1], [15, 9]], [[10, 15]]],
-  ["drop an empty window whose end moved", [10, 12], [[14, 0], [15, 9]], [[10, 15]]],
+  [
+    "start at the hour of the first response",
+    [10.5, 14.9, 15.25, 30],
+    [],
+    [
+      [10, 15],
+      [15, 20],
+      [30, 35],
+    ],
+  ],
+  [
+    "follow a recorded reset",
+    [9.5, 14.2, 14.75],
+    [[14.5, 91]],
+    [
+      [9.5, 14.5],
+      [14.5, 19.5],
+    ],
+  ],
+  [
+    "end where a recorded one starts",
+    [8, 11],
+    [[15.5, 3]],
+    [
+      [8, 10.5],
+      [10.5, 15.5],
+    ],
+  ],
+  [
+    "take resets seconds apart as one",
+    [10, 14],
+    [
+      [14.99, 1],
+      [15, 9],
+    ],
+    [[10, 15]],
+  ],
+  [
+    "drop an empty window whose end moved",
+    [10, 12],
+    [
+      [14, 0],
+      [15, 9],
+    ],
+    [[10, 15]],
+  ],
 ])("windows %s", (_, times, ends, expected) => {
-  const windows = findUsageWindows(times.map((at) => at * HOUR), ends.map(([at, used]) => [at * HOUR, used]));
+  const windows = findUsageWindows(
+    times.map((at) => at * HOUR),
+    ends.map(([at, used]) => [at * HOUR, used]),
+  );
   expect(windows.map(({ start, end }) => [start / HOUR, end / HOUR])).toEqual(expected);
 });
 
 test("every response is in exactly one window", () => {
   const time = fc.integer({ min: 600, max: 2400 }).map((minutes) => minutes * MINUTE);
   const check = (times, ends) => {
-    const windows = findUsageWindows(times, ends.toSorted((a, b) => a[0] - b[0]));
+    const windows = findUsageWindows(
+      times,
+      ends.toSorted((a, b) => a[0] - b[0]),
+    );
     for (const at of times) expect(windows.filter(({ start, end }) => start <= at && at < end)).toHaveLength(1);
   };
-  fc.assert(fc.property(fc.array(time, { maxLength: 60, size: "max" }), fc.array(fc.tuple(time, fc.constantFrom(0, 50))), check), SEEDED);
+  fc.assert(
+    fc.property(
+      fc.array(time, { maxLength: 60, size: "max" }),
+      fc.array(fc.tuple(time, fc.constantFrom(0, 50))),
+      check,
+    ),
+    SEEDED,
+  );
 });

@@ -1,8 +1,8 @@
-import { DAY } from "../../model/time-spec.ts";
 import { basename, dirname, join } from "node:path";
 import { asRecord, asRecords, asText, parseJson } from "../../model/json.ts";
 import { getBaseName } from "../../model/paths.ts";
 import type { SessionFacts } from "../../model/session.ts";
+import { DAY } from "../../model/time-spec.ts";
 import type { Source } from "../agent.ts";
 import { isZstdFile } from "../shared/lines.ts";
 import type { FolderEntry, TrackedFs } from "../shared/tracked-fs.ts";

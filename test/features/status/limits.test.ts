@@ -1,9 +1,9 @@
-import { codex } from "../../../src/agents/codex.ts";
-import { TrackedFs } from "../../../src/agents/shared/tracked-fs.ts";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { codex } from "../../../src/agents/codex.ts";
+import { TrackedFs } from "../../../src/agents/shared/tracked-fs.ts";
 import { takeLock } from "../../../src/runtime/lock.ts";
 import { locateIndex } from "../../../src/store/location.ts";
 import * as cl from "../../support/claude-rows.ts";
@@ -120,7 +120,10 @@ describe("--line", () => {
     const toId = (at) => at.toString(16).padStart(12, "0").replace(/.{8}/, "$&-") + cx.CODEX_ID.slice(13);
     const times = [-4000, -900, -300, -200, -100, -50].map(inHours);
     for (const at of times) cx.writeCodex(home, cx.turn("Go", "Done."), { id: toId(at), at });
-    home.write(".codex/session_index.jsonl", ["Old", "New"].map((thread_name) => ({ id: toId(times[1]), thread_name })));
+    home.write(
+      ".codex/session_index.jsonl",
+      ["Old", "New"].map((thread_name) => ({ id: toId(times[1]), thread_name })),
+    );
     const root = join(home.path, ".codex");
     const all = codex.sources(root, new TrackedFs());
     const disk = new TrackedFs();
@@ -175,7 +178,11 @@ test("stats --by window splits at a recorded reset, and infers the other windows
   const rows = [cx.turn("A", "a"), before, cx.turn("B", "b"), cx.tokenCount({ input: 200 }, { input: 300 })];
   cx.writeCodex(home, rows, { at: at("14:16"), step: 20_000 });
   const write = (n, time, cwd) =>
-    cl.writeSession(home, [cl.prompt("Go"), cl.reply("Ok", { usage: { output_tokens: n } })], { id: cl.sessionId(n), at: at(time), cwd });
+    cl.writeSession(home, [cl.prompt("Go"), cl.reply("Ok", { usage: { output_tokens: n } })], {
+      id: cl.sessionId(n),
+      at: at(time),
+      cwd,
+    });
   write(1, "08:40", "/work/other");
   write(2, "12:10", "/work/app");
   write(3, "13:05", "/work/app");

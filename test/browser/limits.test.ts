@@ -29,7 +29,7 @@ async function askAboutQuota() {
   const home = makeBrowserHistory();
   writeOutOfQuota(home, inHours(2), { id: sessionId(3), cwd: home.shop });
   const pty = await browse(home, { ready: "Enter offers another agent" });
-  await pty.waitFor(/Port the parser.*\n +out of quota until/);
+  await pty.waitFor(/Port the parser.*\n. +out of quota until/);
   await pty.waitFor("! ran out of quota until");
   pty.type(KEYS.enter);
   await pty.waitFor("Resume anyway");

@@ -11,7 +11,9 @@ import { renderLimits } from "./limit-cells.ts";
 import { countRows, isIndexed } from "./listing.ts";
 import { renderLiveCounts } from "./live-cells.ts";
 
-const getPlaceholder = (columns: number) => (columns >= 100 ? "search prompts, replies, commands, output" : "search");
+const PLACEHOLDER = "search prompts, replies, commands, output";
+const getPlaceholder = (columns: number, summary: Line) =>
+  columns >= Math.max(100, PLACEHOLDER.length + measureLine(summary) + 6) ? PLACEHOLDER : "search";
 const ROLES: readonly (readonly [Token["role"], Style])[] = [
   ["filter", THEME.filter],
   ["operator", THEME.operator],
@@ -75,5 +77,5 @@ export function renderSearchBox(state: BrowserState): TextBox {
   const line = editor.text === "" ? [] : [...renderQuery(editor.text), toSpan(getCompletion(state)?.rest ?? "", DIM)];
   const wanted = Math.min(Math.max(measureLine(line), 20), size.columns - 12);
   const summary = listSummaries(state).find((option) => measureLine(option) + wanted + 6 <= size.columns) ?? [];
-  return renderTextBox(editor, getPlaceholder(size.columns), summary, size.columns, line);
+  return renderTextBox(editor, getPlaceholder(size.columns, summary), summary, size.columns, line);
 }

@@ -37,7 +37,8 @@ export class VaultActions {
     const { session } = change.row;
     if (change.type === "mark") {
       const roots = listRoots(this.#context.host, this.#context.settings);
-      return changeEffectiveMarks(getVaultFolder(this.#context), roots, session.key, change.marks);
+      await changeEffectiveMarks(getVaultFolder(this.#context), roots, new Map([[session.key, change.marks]]));
+      return;
     }
     if (change.type === "forget") {
       this.hasForgotten = true;

@@ -48,7 +48,7 @@ export const SESSION = {
     type: "text",
     place: "argument",
     value: "SESSION",
-    help: "An id or its start, agent:id, a path, or - for standard input. Without one, the newest in scope",
+    help: "An id or its start, agent:id, a name, a path, or - for standard input. Without one, the newest in scope",
   },
 } as const satisfies Options;
 
@@ -56,7 +56,7 @@ export const TABLE_FORMATS = ["table", "tsv", "ltsv", "csv", "json"] as const;
 
 /** For a command that changes something, and so never falls back on the newest session. */
 export const NAMED_SESSION = {
-  session: { ...SESSION.session, help: "An id or its start, agent:id, a path, or - for standard input" },
+  session: { ...SESSION.session, help: "An id or its start, agent:id, a name, a path, or - for standard input" },
   agent: { ...SCOPE.agent, help: "The agent that it belongs to, if its id is ambiguous" },
 } as const satisfies Options;
 

@@ -29,6 +29,7 @@ export const SESSION_FIELDS = {
   kept: "Whether only the copy in the vault is left",
   pinned: "Whether you pinned it",
   hidden: "Whether you hid it from the browser and from agents",
+  tags: "The tags that you gave it, as a list",
   parent_id: "For a subagent, the session that started it",
   thread_id: "The id of the first session of the work that it is part of",
   continues:

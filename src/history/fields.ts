@@ -122,6 +122,7 @@ export async function createFieldGetters(
     quota_resets_at: ({ session }) => toDate(session.quotaResetsAt),
     pinned: ({ session }) => session.pinned ?? false,
     hidden: ({ session }) => session.hidden ?? false,
+    tags: ({ session }) => session.tags ?? [],
     thread_id: ({ session }) => catalog.threads.getThreadId(catalog.getTree(session).session),
     continues: ({ session }) => catalog.threads.getOrigin(session)?.id ?? session.forkedFrom,
     commits: ({ session }) => listCommits(history.index, listCountedSessions(session)),

@@ -2,12 +2,16 @@
 
 import { expandPath } from "../config/host.ts";
 import { getRealPath } from "../config/real-path.ts";
+import { collapseWhitespace } from "../model/safe-text.ts";
 import { ONLY_PROMPTS_LEFT, type Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import type { History } from "../search/history.ts";
 import { createAmbiguityError } from "./ambiguity.ts";
 import { parseRemoteSession } from "./remote-names.ts";
 import { explainEmptySelection, type SelectedSession, type SessionSelection, selectSessions } from "./select.ts";
+
+/** Some id starts with almost any shorter text by chance, so a name such as `db` or `e2e` wins over that. */
+const SHORTEST_SURE_PREFIX = 4;
 
 /** An agent may compress a file after its path was printed. */
 const stripZstdSuffix = (path: string) => path.replace(/\.zst$/, "");
@@ -33,6 +37,12 @@ function findById(name: string, sessions: readonly Session[]): Session[] {
   return exact.length > 0 ? exact : started;
 }
 
+function findByGivenName(name: string, sessions: readonly Session[], history: History): Session[] {
+  const fold = (text: string) => collapseWhitespace(text).normalize("NFKC").toLowerCase();
+  const typed = fold(name);
+  return sessions.filter((session) => fold(history.getName(session) ?? "") === typed);
+}
+
 function describeAmbiguity(name: string, sessions: readonly Session[]): UserError {
   const ids = new Set(sessions.map(({ agent, id }) => `${agent}:${id}`));
   const getLabel = ({ agent, id, path }: Session) => (ids.size < sessions.length ? path : `${agent}:${id}`);
@@ -44,11 +54,15 @@ function describeAmbiguity(name: string, sessions: readonly Session[]): UserErro
 export function findSessionsByName(typed: string, history: History, agents?: readonly string[]): Session[] {
   const name = typed.trim();
   if (name === "")
-    throw new UserError("The session's name is empty. Give an id or a path, or leave it out for the newest.");
+    throw new UserError("The session's name is empty. Give an id, a name or a path, or leave it out for the newest.");
   const findAmong = (all: readonly Session[]) => {
     const sessions = all.filter(({ agent }) => agents?.some((id) => id.toLowerCase() === agent) ?? true);
     const withId = findById(name, sessions);
-    return withId.length > 0 ? withId : findByPath(name, sessions, history);
+    const isId = name.length >= SHORTEST_SURE_PREFIX || withId.some(({ id }) => id.length === name.length);
+    if (withId.length > 0 && isId) return withId;
+    const withPath = findByPath(name, sessions, history);
+    const found = withPath.length > 0 ? withPath : findByGivenName(name, sessions, history);
+    return found.length > 0 ? found : withId;
   };
   const found = findAmong(history.catalog.sessions);
   return found.length > 0 ? found : findAmong(history.catalog.promptsOnly);

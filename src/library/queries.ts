@@ -29,12 +29,12 @@ const EVENTS_PER_PAGE = 200;
 
 function toPublicSession(history: History, session: Indexed): Session {
   const { agent, id, path, title, cwd, branch, model, createdAt, modifiedAt } = session;
-  const { subagent, parentId, forkedFrom, archived, kept, promptCount, toolCalls, toolErrors } = session;
+  const { subagent, parentId, forkedFrom, archived, kept, promptCount, toolCalls, toolErrors, tags = [] } = session;
   const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = session;
   return {
     ...{ agent, id, path, title, project: getProjectName(session), cwd, branch, model, createdAt, modifiedAt },
     ...{ state: history.getState(session).state, running: history.getLiveSession(session) !== null },
-    ...{ subagent, parentId, forkedFrom, archived, kept, promptCount, toolCalls, toolErrors },
+    ...{ subagent, parentId, forkedFrom, archived, kept, promptCount, toolCalls, toolErrors, tags },
     ...{ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens },
   };
 }

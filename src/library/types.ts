@@ -43,6 +43,8 @@ export type Session = Pick<
     state: StateName;
     /** It is open in its agent. */
     running: boolean;
+    /** The tags that the user gave it. */
+    tags: readonly string[];
   }>;
 
 export type SessionEvent = Entry &
@@ -131,7 +133,7 @@ export interface History {
   readonly warnings: readonly string[];
   /** Newest first. */
   sessions(filters?: Filters): Promise<Session[]>;
-  /** By an id or its start, `agent:id` or a path. Null if there is none; rejects if there are several. */
+  /** By an id or its start, `agent:id`, a name or a path. Null if there is none; rejects if there are several. */
   session(name: string): Promise<Session | null>;
   /** In order, read a stretch at a time. `from` is the number of the first. */
   events(session: Session | string, options?: Readonly<{ from?: number }>): AsyncIterable<SessionEvent>;

@@ -35,7 +35,7 @@ const BRIEF_HELP: Readonly<Record<string, string>> = {
   no_archived: "",
   subagents: "",
   limit: "Scan only the N newest",
-  session: "Id, its start, or path",
+  session: "Id, its start, name or path",
   sort: "A field",
   fields: "",
 };
@@ -97,7 +97,7 @@ export function checkArguments(tool: string, options: Options, required: readonl
     const wanted =
       isBlank(value) && !["flag", "count"].includes(option.type) ? null : describeExpectedValue(option, value);
     if (wanted) throw new UserError(`Invalid value for ${name}. It takes ${wanted}.`);
-    if (name === "session" && value === "") throw new UserError("session is empty. Give an id or a path.");
+    if (name === "session" && value === "") throw new UserError("session is empty. Give an id, a name or a path.");
     values[name] = isBlank(value) ? undefined : value;
   }
   const missing = required.find((name) => values[name] === undefined);

@@ -55,6 +55,7 @@ export type Session = FieldValues<typeof STORED_FIELDS> &
     /** The user's marks. A name that the user gave is its title. */
     pinned?: boolean;
     hidden?: boolean;
+    tags?: readonly string[];
   }>;
 
 /** Why a prompts-only session cannot be resumed, forked, handed over or examined. */

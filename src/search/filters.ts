@@ -4,6 +4,7 @@ import { isInFolder } from "../config/same-folder.ts";
 import type { LinkKind } from "../model/link.ts";
 import { containsNormalized } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
+import { normalizeTag } from "../model/tags.ts";
 import { getDayPeriod, parseTimeSpec } from "../model/time-spec.ts";
 import {
   listActiveTimes,
@@ -88,6 +89,7 @@ const TEST_FACTORIES: Readonly<Record<Exclude<FilterKey, "in">, TestFactory>> = 
       [session.cwd, ...session.otherFolders].some((path) => path !== null && isInFolder(path, folder));
   },
   branch: (value) => (session) => isSameName(session.branch, value),
+  tag: (value) => (session) => session.tags?.includes(normalizeTag(value)) ?? false,
   commit: createLinkTest("commit", isSameCommit),
   pr: createLinkTest("pull-request", isSameRequest),
   thread: (value, { catalog }) => {

@@ -19,8 +19,8 @@ import { type Folder, Projects } from "./projects.ts";
 
 function applyMarks(session: Session, marks: Marks | undefined): Session {
   if (!marks) return session;
-  const { pinned, hidden, name } = marks;
-  return { ...session, pinned, hidden, ...(name ? { title: name, named: true } : {}) };
+  const { pinned, hidden, name, tags } = marks;
+  return { ...session, pinned, hidden, tags, ...(name ? { title: name, named: true } : {}) };
 }
 
 /** The data behind every query: the index, and the folders and processes that its sessions refer to. */
@@ -51,7 +51,7 @@ export class History {
     this.#projects = new Projects(context.host.home, this.#moves);
     this.#marks = readEffectiveMarks(getVaultFolder(context), this.roots);
     const adjust = (session: Session) =>
-      this.#maskTitle(applyMarks(this.#applyMoves(this.#flagDeleted(session)), this.#marks.get(session.key)));
+      this.#maskLabels(applyMarks(this.#applyMoves(this.#flagDeleted(session)), this.#marks.get(session.key)));
     const promptRoots = promptsOnly && !context.audience?.model ? this.roots : [];
     this.catalog = new Catalog(index, this.roots, adjust, createWithholdTest(context), promptRoots);
   }
@@ -66,9 +66,10 @@ export class History {
     return this.masked ? this.#maskName(name) : name;
   }
 
-  #maskTitle(session: Session): Session {
-    const title = this.masked ? maskTruncated(session.title) : session.title;
-    return title === session.title ? session : { ...session, title };
+  #maskLabels(session: Session): Session {
+    if (!this.masked) return session;
+    const [title, tags] = [maskTruncated(session.title), session.tags?.map((tag) => this.maskName(tag))];
+    return title === session.title && !tags ? session : { ...session, title, tags };
   }
 
   #flagDeleted(session: Session): Session {
@@ -116,6 +117,12 @@ export class History {
   /** Whether its title is a name that the user gave. */
   isRenamed({ key, named }: Session): boolean {
     return named && Boolean(this.#marks.get(key)?.name);
+  }
+
+  /** The name by which a command finds it: a title that was given in `ah` or in its agent. */
+  getName(session: Session): string | null {
+    // A subagent's own title is its task.
+    return (session.subagent ? this.isRenamed(session) : session.named) ? session.title : null;
   }
 
   /** The keys of the pinned sessions. */

@@ -1,5 +1,6 @@
 import { normalize } from "../model/normalize.ts";
 import { SESSION_STATES } from "../model/session.ts";
+import { findTagError } from "../model/tags.ts";
 import { parseTimeSpec } from "../model/time-spec.ts";
 import { findPatternError } from "./pattern.ts";
 
@@ -29,6 +30,7 @@ export const FILTERS = {
   project: "part of a project's name",
   dir: "a folder",
   branch: "a branch",
+  tag: "a tag that you gave it",
   commit: "the hash of a commit that it made",
   pr: "the number of a pull request that it opened",
   thread: "the id of any session of a thread",
@@ -87,6 +89,7 @@ function isWhere(value: string): value is Where {
 function isValid(key: FilterKey, value: string): boolean {
   if (key === "in") return isWhere(value);
   if (key === "is") return STATES.some((state) => state === value);
+  if (key === "tag") return findTagError(value) === null;
   if (key === "commit") return /^[\da-f]{4,64}$/i.test(value);
   if (key === "pr") return /^(#?\d+|https:\S+)$/.test(value);
   // A thread's id has a digit, which `thread:main` in a log does not.
@@ -96,6 +99,7 @@ function isValid(key: FilterKey, value: string): boolean {
 
 /** `on:click` is code, whereas `on:yes` may be the start of `on:yesterday`. */
 function couldBecomeValid(key: FilterKey, value: string): boolean {
+  if (key === "tag") return value === "#" || isValid(key, value);
   if (key === "commit" || key === "pr" || key === "thread") return /^(#|[\da-f]*)$/i.test(value);
   const names: readonly string[] = key === "in" ? WHERES : key === "is" ? STATES : ["today", "yesterday"];
   return isValid(key, value) || /^\d/.test(value) || names.some((name) => name.startsWith(value.toLowerCase()));

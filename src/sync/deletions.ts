@@ -21,7 +21,7 @@ async function updateMarks(context: Context, index: Index, now: number): Promise
     for (const session of rows.length > 0 ? readSessions(index, root, rows) : []) {
       const { key, kept } = session;
       if (kept === marked.has(key) || (kept && wasBackedUpElsewhere(root, getSourceKey(session)))) continue;
-      await setMarks(vault, key, { deleted: kept });
+      await setMarks(vault, new Map([[key, { deleted: kept }]]));
     }
   }
 }

@@ -26,8 +26,8 @@ test("a large history's first rows are those of its whole list, which follows", 
     if (n === 500) await openTestHistory(home);
   }
   const { context, index, catalog } = await openTestHistory(home, { cwd });
-  await setMarks(getVaultFolder(context), catalog.sessions[899].key, { pinned: true });
-  await setMarks(getVaultFolder(context), catalog.sessions[1].key, { hidden: true });
+  await setMarks(getVaultFolder(context), new Map([[catalog.sessions[899].key, { pinned: true }]]));
+  await setMarks(getVaultFolder(context), new Map([[catalog.sessions[1].key, { hidden: true }]]));
 
   const history = new History(context, index);
   expect(buildFirstPage(history, createInitialRequest("task"))).toBeNull();

@@ -46,6 +46,7 @@ export function* collectFilterValues(history: History): Resumable<EngineStatus["
     project: rankByFrequency(sessions.map((session) => history.getProjectName(session))),
     dir: rankByFrequency(listFolders(sessions)).map((path) => shortenPath(path, history.context.host.home)),
     branch: rankByFrequency(sessions.map((session) => session.branch)),
+    tag: rankByFrequency(history.catalog.searchable.flatMap(({ session }) => session.tags ?? [])),
     model: rankByFrequency(sessions.map((session) => session.model)),
     tool: rankByFrequency(tools),
     file: rankByFrequency(files.map((file) => file.name)),

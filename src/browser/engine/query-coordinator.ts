@@ -25,7 +25,7 @@ import { TabBuilder } from "./tabs/builder.ts";
 /** The most urgent first. */
 const JOBS = ["page", "list", "tab", "matches", "details", "warm-up", "values", "analysis"] as const;
 type JobName = (typeof JOBS)[number];
-const VOLATILE_FILTERS: readonly FilterKey[] = ["is", "project", "since", "until", "on"];
+const VOLATILE_FILTERS: readonly FilterKey[] = ["is", "tag", "project", "since", "until", "on"];
 /** Enough for the list, the reader's find, and a few Backspaces. */
 const CACHED_QUERIES = 8;
 /** A cached query holds data for every session, so a large history caches fewer queries. */

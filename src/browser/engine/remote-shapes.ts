@@ -72,6 +72,7 @@ const session: Shape<Session> = v.object({
   ...listStoredShapes(),
   ...v.entriesFromList(["key", "root", "path"], text),
   ...v.entriesFromList(["pinned", "hidden", "deleted", "promptsOnly"], v.optional(flag)),
+  tags: v.optional(v.array(line)),
   row: count,
   id: line,
   agent: line,

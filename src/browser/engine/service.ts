@@ -149,7 +149,9 @@ export class SearchService {
   #readMarks(): boolean {
     try {
       this.#marksFault = null;
-      return this.#coordinator?.history.reloadMarks() ?? false;
+      const changed = this.#coordinator?.history.reloadMarks() ?? false;
+      if (changed) this.#coordinator?.gatherValues();
+      return changed;
     } catch (error) {
       this.#marksFault = describeError(error);
       return false;

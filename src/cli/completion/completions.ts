@@ -8,7 +8,7 @@ import { getProjectName } from "../../history/scope.ts";
 import { sanitizeText } from "../../model/safe-text.ts";
 import { detectAudience } from "../audience.ts";
 import { DECLARATIONS } from "../declarations.ts";
-import { type Completion, completeSessionField, completeSessionIds, completeTools } from "./indexed.ts";
+import { type Completion, completeSessionField, completeSessions, completeTools } from "./indexed.ts";
 import type { CompletionSlot, ValueSlot } from "./slot.ts";
 
 /** Each completion is appended to `kept`, the start of the word. The shell lists files and folders itself. */
@@ -29,13 +29,14 @@ const toCompletions = (values: readonly string[]): Completion[] => values.map((v
 
 /** The key is an option's name in capitals, or else its placeholder in help. A plural matches too. */
 const SOURCES: Readonly<Record<string, CompletionSource>> = {
-  SESSION: completeSessionIds,
-  ID: completeSessionIds,
+  SESSION: completeSessions,
+  ID: completeSessions,
   AGENT: ({ settings }) => toCompletions(listAgentIds(settings)),
   REMOTE: ({ settings }) => settings.remotes.map(({ name, host }) => [name, host]),
   PROJECT: completeSessionField(getProjectName),
   BRANCH: completeSessionField(({ branch }) => branch),
   MODEL: completeSessionField(({ model }) => model),
+  TAG: completeSessionField(({ tags }) => tags),
   TOOL: completeTools,
   WHEN: () => toCompletions(["today", "yesterday", "12h", "3d", "1w", "2m"]),
   COMMAND: completeCommands,
@@ -48,7 +49,7 @@ const SOURCES: Readonly<Record<string, CompletionSource>> = {
 function findSource({ name, option, typed }: ValueSlot): CompletionSource | undefined {
   const keys = [name.toUpperCase(), option.value ?? ""].map((key) => key.replace(/S$/, ""));
   const source = keys.map((key) => SOURCES[key]).find(Boolean);
-  return source === completeSessionIds && /^[.~]|\//.test(typed) ? "files" : source;
+  return source === completeSessions && /^[.~]|\//.test(typed) ? "files" : source;
 }
 
 function listDeclaredValues({ command, option }: ValueSlot): Completion[] | undefined {

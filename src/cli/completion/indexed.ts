@@ -26,19 +26,30 @@ function readFromIndex(context: Context, read: (history: History) => Completion[
   }
 }
 
-export function completeSessionIds(context: Context, typed: string): Completion[] {
-  return readFromIndex(context, ({ catalog: { sessions } }) => {
+export function completeSessions(context: Context, typed: string): Completion[] {
+  return readFromIndex(context, (history) => {
+    const { sessions } = history.catalog;
     const shown = typed === "" ? sessions.filter(({ subagent }) => !subagent).slice(0, NEWEST) : sessions;
-    return shown.flatMap(({ agent, id, title, modifiedAt }): Completion[] => {
+    const describe = ({ modifiedAt }: Session, text: string) => `${formatLocalTime(new Date(modifiedAt))} ${text}`;
+    const ids = shown.flatMap((session): Completion[] => {
+      const { agent, id, title } = session;
       const name = typed.startsWith(`${agent}:`) ? `${agent}:${id}` : id;
-      if (!name.startsWith(typed)) return [];
-      return [[name, `${formatLocalTime(new Date(modifiedAt))} ${shorten(title, TITLE_LENGTH)}`]];
+      return name.startsWith(typed) ? [[name, describe(session, shorten(title, TITLE_LENGTH))]] : [];
     });
+    const names = sessions.flatMap((session): Completion[] => {
+      const name = history.getName(session);
+      if (!name?.startsWith(typed)) return [];
+      // Agents generate a title of several words for most sessions, and those would bury the rest.
+      const isChosen = history.isRenamed(session) || !name.includes(" ");
+      return isChosen || (typed !== "" && ids.length === 0) ? [[name, describe(session, session.agent)]] : [];
+    });
+    return [...names, ...ids];
   });
 }
 
-export const completeSessionField = (get: (session: Session) => string | null) => (context: Context) =>
-  readFromIndex(context, ({ catalog }) => catalog.sessions.map((session) => [get(session) ?? ""]));
+export const completeSessionField =
+  (get: (session: Session) => string | readonly string[] | null | undefined) => (context: Context) =>
+    readFromIndex(context, ({ catalog }) => catalog.sessions.flatMap((session) => get(session) ?? []).map((value) => [value]));
 
 export function completeTools(context: Context): Completion[] {
   return readFromIndex(context, ({ catalog, index }) =>

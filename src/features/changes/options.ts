@@ -27,7 +27,7 @@ export const PLAN_OPTIONS = {
 export type PlanValues = Values<typeof PLAN_OPTIONS>;
 
 export const COMPARE_OPTIONS = {
-  first: { type: "text", place: "argument", value: "SESSION", help: "An id or its start, agent:id, or a path" },
+  first: { type: "text", place: "argument", value: "SESSION", help: "An id or its start, agent:id, a name, or a path" },
   second: { type: "text", place: "argument", value: "SESSION", help: "The session to compare it with" },
   agent: { ...SCOPE.agent, help: "The agents that they belong to, if an id is ambiguous" },
   ...REDACTION,

@@ -132,7 +132,8 @@ export async function forgetSession(history: History, session: Session): Promise
     }
   });
   const keys = entries.map((entry) => toSessionKey(entry.agent, entry.root, entry.key));
-  for (const key of keys) await setMarks(vault, key, { pinned: false, hidden: false, deleted: false, name: "" });
+  const cleared = { pinned: false, hidden: false, deleted: false, name: "", tags: [] };
+  await setMarks(vault, new Map(keys.map((key) => [key, cleared])));
   await dropQueries(vault, queries);
   await dropPackages(vault, [...packaged, ...keys]);
   await dropLessonTraces(vault, keys);

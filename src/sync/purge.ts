@@ -3,6 +3,8 @@
 import { accessSync, constants, renameSync, rmSync, truncateSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Root } from "../agents/roots.ts";
+import type { Host } from "../config/host.ts";
+import { groupBy } from "../model/group-by.ts";
 import { describeError, getErrorCode, UserError } from "../model/user-error.ts";
 import { withLock } from "../runtime/lock.ts";
 import { createPrivately, openDatabase } from "../runtime/sqlite.ts";
@@ -50,22 +52,23 @@ export function checkPurgeable(folder: string): void {
 /** The agent's roots that are not in `current` may be former locations of these sessions, so they are removed entirely. */
 type Removal = Readonly<{ forgotten: readonly ForgottenSession[]; current: readonly Root[] }>;
 
-function removeSessions(index: Index, { agent }: Root, { forgotten, current }: Removal): void {
+function removeSessions(index: Index, { forgotten, current }: Removal): void {
   index.write(() => {
     removeUnfinished(index);
     const titledFromRemoved = new Set<number>();
-    for (const path of index.queryColumn<string>("SELECT path FROM roots WHERE agent = ?", agent)) {
-      const own = toAgentRootPath(path);
-      const isCurrent = current.some((root) => root.agent === agent && root.path === own);
-      // A prompt log's sources have their session's id as key, and a copy of the log can lie in any root.
-      const keys = new Set(forgotten.flatMap(({ root, key, id }) => (own !== path ? id : root === path ? key : [])));
-      for (const [key, { id }] of readKnownSources(index, { agent, path }))
-        if (!isCurrent || keys.has(key)) {
-          for (const row of listSummarized(index, id)) titledFromRemoved.add(row);
-          removeSummaries(index, id);
-          removeSource(index, id);
-        }
-    }
+    for (const [agent, entries] of groupBy(forgotten, (entry) => entry.agent))
+      for (const path of index.queryColumn<string>("SELECT path FROM roots WHERE agent = ?", agent)) {
+        const own = toAgentRootPath(path);
+        const isCurrent = current.some((root) => root.agent === agent && root.path === own);
+        // A prompt log's sources have their session's id as key, and a copy of the log can lie in any root.
+        const keys = new Set(entries.flatMap(({ root, key, id }) => (own !== path ? id : root === path ? key : [])));
+        for (const [key, { id }] of readKnownSources(index, { agent, path }))
+          if (!isCurrent || keys.has(key)) {
+            for (const row of listSummarized(index, id)) titledFromRemoved.add(row);
+            removeSummaries(index, id);
+            removeSource(index, id);
+          }
+      }
     // The next sync reads these again, and gives them titles of their own.
     for (const row of titledFromRemoved) removeSource(index, row);
     removeListings(index);
@@ -121,11 +124,11 @@ function purgeInPlace(path: string, remove: (index: Index) => void): boolean {
  * Deleted rows linger in free pages and in the log, so the index is written anew. Windows cannot replace a file that
  * another process has open. Returns false if text remains until such a process ends.
  */
-export function purgeIndex(path: string, root: Root, removal: Removal): Promise<boolean> {
-  const remove = (index: Index) => removeSessions(index, root, removal);
+export function purgeIndex(path: string, host: Host, removal: Removal): Promise<boolean> {
+  const remove = (index: Index) => removeSessions(index, removal);
   return withLock(path, () => {
     removeOldScratch(path);
-    if (root.host.platform === "win32") return purgeInPlace(path, remove);
+    if (host.platform === "win32") return purgeInPlace(path, remove);
     replaceIndex(path, remove);
     return true;
   });

@@ -24,10 +24,10 @@ test("on Windows the index is purged in place, and a connection that is open goe
   await home.run(["sync"]);
   home.write(".cache/ah/index-0123456789.db", "numbat");
   const keys = [...readKnownSources(other, root).keys()].filter((key) => !before.includes(key));
-  const removal = { forgotten: keys.map((key) => ({ root: root.path, key })), current: [root] };
+  const removal = { forgotten: keys.map((key) => ({ agent: "claude", root: root.path, key })), current: [root] };
   const { ino } = statSync(path);
 
-  expect(await purgeIndex(path, { ...root, host: { ...root.host, platform: "win32" } }, removal)).toBe(true);
+  expect(await purgeIndex(path, { ...root.host, platform: "win32" }, removal)).toBe(true);
   expect([statSync(path).ino, other.queryColumn("SELECT title FROM sessions")]).toEqual([ino, ["another matter"]]);
   expect(findFilesContaining(home, "numbat")).toEqual([]);
   other.close();

@@ -49,7 +49,9 @@ export function completeSessions(context: Context, typed: string): Completion[] 
 
 export const completeSessionField =
   (get: (session: Session) => string | readonly string[] | null | undefined) => (context: Context) =>
-    readFromIndex(context, ({ catalog }) => catalog.sessions.flatMap((session) => get(session) ?? []).map((value) => [value]));
+    readFromIndex(context, ({ catalog }) =>
+      catalog.sessions.flatMap((session) => get(session) ?? []).map((value) => [value]),
+    );
 
 export function completeTools(context: Context): Completion[] {
   return readFromIndex(context, ({ catalog, index }) =>

@@ -6,7 +6,10 @@ const { subagents: _alwaysCounted, ...FILTERS } = SCOPE;
 export const DEFAULT_REVIEW_LIMIT = 10;
 
 export const REVIEW_OPTIONS = {
-  session: { ...SESSION.session, help: "An id or its start, agent:id, a name, a path, or -. Without one, all in scope" },
+  session: {
+    ...SESSION.session,
+    help: "An id or its start, agent:id, a name, a path, or -. Without one, all in scope",
+  },
   max_results: {
     type: "count",
     value: "N",

@@ -29,7 +29,7 @@ import { getSessionsFolder, hasBackup, listOtherRoots, removeBackup } from "../.
 import { dropQueries, readQueryHistory } from "../../vault/queries.ts";
 
 /** What remains: the agent's own files, and the sessions that hold its turns, its plan or a summary of it. */
-export type ForgetResult = Readonly<{ files: readonly string[]; forks: readonly Session[] }>;
+export type ForgetResult = Readonly<{ session: Session; files: readonly string[]; forks: readonly Session[] }>;
 
 /** Lists the ancestors, whose handoff packages may describe what this subagent did. */
 function listParentSessions(history: History, session: Session): Session[] {
@@ -74,8 +74,8 @@ function listCopiesElsewhere({ roots, catalog }: History, own: Root, entries: Fo
   );
 }
 
-/** Records the session and its subagents as forgotten, so that they are never reindexed. Returns what to remove. */
-async function markForgotten(history: History, key: string) {
+/** Lists what has to be removed for a session and its subagents. */
+function planForgetting(history: History, key: string) {
   const { context, catalog } = history;
   const session = catalog.findByKey(key);
   const root = history.roots.find((each) => each.agent === session?.agent && each.path === session.root);
@@ -97,16 +97,25 @@ async function markForgotten(history: History, key: string) {
   });
   const packaged = [...tree.members, ...listParentSessions(history, session)].map(({ key }) => key);
   const copies = listCopiesElsewhere(history, root, entries);
-  await changeForgotten(getVaultFolder(context), (forgotten) => [...forgotten, ...entries, ...copies]);
   return { root, tree, forks, queries, entries: [...entries, ...copies], packaged };
 }
 
+/** Records the sessions as forgotten, so that they are never reindexed. If one is refused, none is recorded. */
+async function markForgotten(history: History, keys: readonly string[]) {
+  const all = [...new Set(keys)].map((key) => planForgetting(history, key));
+  const subagents = new Set(all.flatMap(({ tree }) => tree.members.slice(1)));
+  const plans = all.filter(({ tree }) => !subagents.has(tree.session));
+  const entries = plans.flatMap((plan) => plan.entries);
+  await changeForgotten(getVaultFolder(history.context), (forgotten) => [...forgotten, ...entries]);
+  return plans;
+}
+
 /** More subagents may have been indexed since the history was opened. The writer's lock prevents any further ones. */
-function markForgottenUnderLock({ context, index: { path } }: History, key: string) {
+function markForgottenUnderLock({ context, index: { path } }: History, keys: readonly string[]) {
   return withLock(path, async () => {
     const index = new Index(path);
     try {
-      return await markForgotten(new History(context, index), key);
+      return await markForgotten(new History(context, index), keys);
     } finally {
       index.close();
     }
@@ -114,30 +123,33 @@ function markForgottenUnderLock({ context, index: { path } }: History, key: stri
 }
 
 /** Closes the history's index, since that is replaced. */
-export async function forgetSession(history: History, session: Session): Promise<ForgetResult> {
+export async function forgetSessions(history: History, sessions: readonly Session[]): Promise<ForgetResult[]> {
   const { context, index } = history;
   const vault = getVaultFolder(context);
   const cache = getCacheFolder(context.host);
   checkPurgeable(cache);
   // A damaged lessons file may contain the session's text, so fail on it before anything is changed.
   readLessons(vault);
-  const marking = index.inMemory ? markForgotten(history, session.key) : markForgottenUnderLock(history, session.key);
-  const { root, tree, forks, queries, entries, packaged } = await marking;
+  const wanted = sessions.map(({ key }) => key);
+  const plans = await (index.inMemory ? markForgotten : markForgottenUnderLock)(history, wanted);
   index.close();
   await withLock(getSessionsFolder(vault), () => {
-    for (const [path, own] of groupBy(entries, (entry) => entry.root)) {
-      for (const { key } of own) removeBackup({ ...root, path }, key);
-      const files = own.flatMap(({ paths }) => paths);
-      dropFiles({ ...root, path }, files);
-    }
+    for (const { root, entries } of plans)
+      for (const [path, own] of groupBy(entries, (entry) => entry.root)) {
+        for (const { key } of own) removeBackup({ ...root, path }, key);
+        const files = own.flatMap(({ paths }) => paths);
+        dropFiles({ ...root, path }, files);
+      }
   });
+  const entries = plans.flatMap((plan) => plan.entries);
+  const [queries, packaged] = [plans.flatMap((plan) => plan.queries), plans.flatMap((plan) => plan.packaged)];
   const keys = entries.map((entry) => toSessionKey(entry.agent, entry.root, entry.key));
   const cleared = { pinned: false, hidden: false, deleted: false, name: "", tags: [] };
   await setMarks(vault, new Map(keys.map((key) => [key, cleared])));
   await dropQueries(vault, queries);
   await dropPackages(vault, [...packaged, ...keys]);
   await dropLessonTraces(vault, keys);
-  const isPurged = await purgeIndex(index.path, root, { forgotten: entries, current: history.roots });
+  const isPurged = await purgeIndex(index.path, context.host, { forgotten: entries, current: history.roots });
   await forgetVectors(cache, keys);
   // A report names sessions by their titles.
   rmSync(join(cache, "pages"), { recursive: true, force: true });
@@ -145,10 +157,14 @@ export async function forgetSession(history: History, session: Session): Promise
   if (dirname(index.path) !== cache) removeIndexFiles(cache);
   if (!isPurged) {
     throw new UserError(
-      `The session is forgotten, but another ah is still reading ${index.path}. Its text stays there until every other ah has ended.`,
+      `${plans.length === 1 ? "The session is" : "The sessions are"} forgotten, but another ah is still reading ${index.path}. The text stays there until every other ah has ended.`,
     );
   }
-  return { files: tree.members.filter(({ kept, path }) => !kept || existsSync(path)).map(({ path }) => path), forks };
+  return plans.map(({ tree, forks }) => ({
+    session: tree.session,
+    files: tree.members.filter(({ kept, path }) => !kept || existsSync(path)).map(({ path }) => path),
+    forks: forks.filter(({ key }) => !keys.includes(key)),
+  }));
 }
 
 /** Lets a forgotten session, and its subagents, be listed again. */

@@ -14,7 +14,11 @@ const OPTIONS = {
   ...SESSION,
   pin: { type: "flag", help: "List it first in the browser" },
   unpin: { type: "flag", help: "Remove the pin" },
-  name: { type: "text", value: "TEXT", help: "Give it this title, which also names it in commands; an empty one restores the original" },
+  name: {
+    type: "text",
+    value: "TEXT",
+    help: "Give it this title, which also names it in commands; an empty one restores the original",
+  },
   tag: { type: "list", value: "TAG", help: "Add this tag; commas name several" },
   untag: { type: "list", value: "TAG", help: "Remove this tag; commas name several" },
   hide: { type: "flag", help: "Leave it out of the browser's list, and keep it from agents" },
@@ -69,7 +73,8 @@ export const mark = declare(
   {
     name: "mark",
     changes: true,
-    actsOnSession: ({ pin, unpin, hide, unhide, name, tag, untag }) => [pin, unpin, hide, unhide, name, tag, untag].some(isGiven),
+    actsOnSession: ({ pin, unpin, hide, unhide, name, tag, untag }) =>
+      [pin, unpin, hide, unhide, name, tag, untag].some(isGiven),
     needsPerson: ({ unhide }) => unhide && "Unhiding a session",
     summary: "Pin, name, tag or hide a session",
     shortSummary: "pin, name, tag or hide",
@@ -77,7 +82,10 @@ export const mark = declare(
       "Marks are stored in the vault, never in the agent's files. Without an option, it shows the session's marks.",
       "A tag has letters, digits and - _ . / and is stored in lower case. The filter tag:TAG finds its sessions.",
     ],
-    examples: [["ah mark 3f2a --pin --name 'Release checklist'", "both at once"], ["ah mark 3f2a --tag review,billing --untag todo", "add two tags and remove one"]],
+    examples: [
+      ["ah mark 3f2a --pin --name 'Release checklist'", "both at once"],
+      ["ah mark 3f2a --tag review,billing --untag todo", "add two tags and remove one"],
+    ],
     options: OPTIONS,
     fields: FIELDS,
     formats: TABLE_FORMATS,

@@ -18,7 +18,9 @@ import { runInTerminal, runQuietly } from "../system/run.ts";
 import { closeTmuxPopup, openInTmuxWindow } from "../system/tmux.ts";
 import { rememberMove } from "../vault/moves.ts";
 import { readQueryHistory } from "../vault/queries.ts";
-import type { BrowserTask, LaunchAttempt, TaskResult } from "../view/effects.ts";
+import { type Batch, getOnlyRow, nameBatch, reportBatch, runBatch, toBatch } from "../view/batch.ts";
+import type { BrowserLaunchBlocker, BrowserTask, LaunchAttempt, TaskResult } from "../view/effects.ts";
+import { createLaunchAttempt } from "../view/launching.ts";
 import { goToSessionPane } from "./go-to-pane.ts";
 import type { Terminal } from "./terminal/terminal.ts";
 import type { VaultActions } from "./vault-actions.ts";
@@ -59,11 +61,12 @@ async function launch(attempt: LaunchAttempt, deps: TaskDeps): Promise<TaskResul
     ({ type }) => !accepted.includes(type) && !(demo && type === "not-installed"),
   );
   if (blocker) return { type: "blocked", attempt, blocker };
-  if (isGone) await deps.vaultActions.apply({ type: "restore", row });
+  if (isGone) await deps.vaultActions.restore(row.session);
   if (prepare && !demo) await runQuietly(prepare, context.host);
   if (deps.isClosed()) return { type: "returned" };
   if (place === "terminal" || demo) return handOver(command, deps, attempt.paste);
-  await openInTmuxWindow(addProfileVariables(command, row.session, context.host), row.session.title, context.host);
+  const inProfile = addProfileVariables(command, row.session, context.host);
+  await openInTmuxWindow(inProfile, row.session.title, context.host, { focus: false });
   return reportSuccess("Resumed in a new tmux window");
 }
 
@@ -76,6 +79,37 @@ async function goToPane(attempt: LaunchAttempt, deps: TaskDeps): Promise<TaskRes
   await deps.onHandover();
   await closeTmuxPopup(deps.context.host).catch(() => {});
   return { type: "exit", status: 0 };
+}
+
+function describeBlocker(blocker: BrowserLaunchBlocker): string {
+  if (blocker.type === "refused") return blocker.reason;
+  if (blocker.type === "not-installed") return `${blocker.program} is not installed`;
+  return {
+    running: "Already running",
+    "folder-gone": "The folder is gone",
+    archived: "Archived",
+    "backup-only": "Only ah's copy is left",
+  }[blocker.type];
+}
+
+/** What blocks a single session is asked about. Among several, such a session is skipped. */
+async function openWindows(batch: Batch, deps: TaskDeps): Promise<TaskResult | BrowserExit> {
+  const ends: (TaskResult | BrowserExit)[] = [];
+  const done = await runBatch(batch, async (row) => {
+    const result = await launch(createLaunchAttempt(row, { mode: "resume" }, "window"), deps);
+    if (getOnlyRow(batch) || result.type === "exit") ends.push(result);
+    else if (result.type === "blocked") throw new UserError(describeBlocker(result.blocker));
+  });
+  return ends[0] ?? { type: "finished", message: reportBatch(done, `Resumed ${nameBatch(done)} in new tmux windows`) };
+}
+
+async function copy(
+  { what, text, batch }: Extract<BrowserTask, { type: "copy" }>,
+  terminal: Terminal,
+): Promise<TaskResult> {
+  const message = reportBatch(batch ?? toBatch([]), `Copied ${what}`);
+  if ((await terminal.copy(text)) === "sure") return { type: "finished", message };
+  return { type: "copy-unsure", what, text, message: message.tone === "error" ? message : null };
 }
 
 function findCommonPrefix(a: string, b: string): string {
@@ -129,21 +163,20 @@ async function performTask(task: BrowserTask, deps: TaskDeps): Promise<TaskResul
     case "go-to-pane":
       return goToPane(task.attempt, deps);
     case "copy":
-      return (await terminal.copy(task.text)) === "sure"
-        ? reportSuccess(`Copied ${task.what}`)
-        : { ...task, type: "copy-unsure" };
+      return copy(task, terminal);
+    case "open-windows":
+      return openWindows(task.batch, deps);
     case "pager":
       return showInPager(task.key, deps);
     case "find-agents":
     case "prepare-handoff":
     case "export":
-      return (await import("./sharing.ts")).runSharingTask(task, context);
+      return (await import("./sharing.ts")).runSharingTask(task, context, deps.isClosed);
     case "copy-and-launch":
       await terminal.copy(task.attempt.paste ?? "");
       return launch(task.attempt, deps);
     case "change":
-      await deps.vaultActions.apply(task.change);
-      return { ...task, type: "changed" };
+      return deps.vaultActions.apply(task.change);
     case "load-queries":
       return { type: "queries", queries: readQueryHistory(getVaultFolder(context)) };
   }

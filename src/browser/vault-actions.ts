@@ -7,7 +7,10 @@ import type { Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import { prepareLaunch } from "../system/run.ts";
 import { changeEffectiveMarks } from "../vault/marks.ts";
-import type { BrowserLaunchBlocker, SessionChange } from "../view/effects.ts";
+import { type Batch, runBatch } from "../view/batch.ts";
+import type { BrowserLaunchBlocker, SessionChange, TaskResult } from "../view/effects.ts";
+import type { ListRow } from "../view/protocol.ts";
+import { listMarksChanges } from "../view/session-changes.ts";
 
 export class VaultActions {
   /** Whether the user asked to forget a session in this run, even if that has not finished. */
@@ -33,24 +36,47 @@ export class VaultActions {
     return { type: "backup-only", refusal: explainNotRestorable(this.#context, session) };
   }
 
-  async apply(change: SessionChange): Promise<void> {
-    const { session } = change.row;
-    if (change.type === "mark") {
+  /** Returns the change as it was made, with the rows on which it failed skipped. */
+  async apply(change: SessionChange): Promise<Extract<TaskResult, { type: "changed" }>> {
+    if ("marks" in change) {
       const roots = listRoots(this.#context.host, this.#context.settings);
-      await changeEffectiveMarks(getVaultFolder(this.#context), roots, new Map([[session.key, change.marks]]));
-      return;
+      const inverse = await changeEffectiveMarks(getVaultFolder(this.#context), roots, listMarksChanges(change));
+      return { type: "changed", change, inverse };
     }
-    if (change.type === "forget") {
-      this.hasForgotten = true;
-      return this.#run(["forget", "--yes"], session);
-    }
-    await this.#run(["vault", "restore"], session);
+    const batch = await (change.type === "forget"
+      ? this.#forget(change.batch)
+      : runBatch(change.batch, ({ session }) => this.restore(session)));
+    return { type: "changed", change: { ...change, batch }, inverse: new Map() };
+  }
+
+  async restore(session: Session): Promise<void> {
+    await this.#run(["vault", "restore"], [session]);
     this.#restored.add(session.key);
   }
 
+  /** One command forgets as many sessions as a command line holds, since each command rewrites the index. */
+  #forget(batch: Batch): Promise<Batch> {
+    this.hasForgotten = true;
+    const size = this.#context.host.platform === "win32" ? 100 : 2000;
+    const runs = new Map<ListRow, Promise<void>>();
+    return runBatch(batch, (row) => {
+      const known = runs.get(row);
+      if (known) return known;
+      const rows = batch.rows.slice(runs.size, runs.size + size);
+      const run = this.#run(
+        ["forget", "--yes"],
+        rows.map(({ session }) => session),
+      );
+      for (const each of rows) runs.set(each, run);
+      return run;
+    });
+  }
+
   /** These commands can take seconds. A separate process keeps the screen responsive, and finishes if the user quits. */
-  async #run(command: readonly string[], { agent, path }: Session): Promise<void> {
-    const args = [fileURLToPath(new URL("./ah.js", import.meta.url)), ...command, path, "--agent", agent];
+  async #run(command: readonly string[], sessions: readonly Session[]): Promise<void> {
+    const agents = [...new Set(sessions.map(({ agent }) => agent))].join(",");
+    const paths = sessions.map(({ path }) => path);
+    const args = [fileURLToPath(new URL("./ah.js", import.meta.url)), ...command, ...paths, "--agent", agents];
     const start = await prepareLaunch({ program: process.execPath, args, cwd: null, env: {} }, this.#context.host);
     const { failed, stderr } = await start({ stdin: "ignore", stdout: "ignore", detached: true });
     if (!failed) return;

@@ -3,7 +3,8 @@ import type { AgentRef } from "../agents/roots.ts";
 import type { LaunchRequest } from "../history/launch.ts";
 import type { LaunchBlocker } from "../history/launch-blockers.ts";
 import type { Launch } from "../system/launch.ts";
-import type { Marks } from "../vault/marks.ts";
+import type { MarksChange, MarksChanges } from "../vault/marks.ts";
+import type { Batch } from "./batch.ts";
 import type { Input, Size } from "./input.ts";
 import type { EngineMessage, EngineRequest, ListRow } from "./protocol.ts";
 
@@ -13,9 +14,17 @@ export type BrowserLaunchBlocker =
   | Readonly<{ type: "backup-only"; refusal: string | null }>
   | Readonly<{ type: "refused"; reason: string }>;
 
-/** A change to what `ah` itself stores about a session. */
-export type SessionChange = Readonly<{ row: ListRow }> &
-  (Readonly<{ type: "mark"; marks: Marks }> | Readonly<{ type: "restore" | "forget" }>);
+/** Takes back `marks`, by making the changes in `inverse`. */
+export type Undo = Readonly<{ type: "undo"; batch: Batch; marks: MarksChange; inverse: MarksChanges }>;
+
+/** A change to what `ah` itself stores about sessions. */
+export type SessionChange =
+  | Undo
+  | (Readonly<{ batch: Batch }> &
+      (Readonly<{ type: "mark"; marks: MarksChange }> | Readonly<{ type: "restore" }> | Readonly<{ type: "forget" }>));
+
+/** `path` is as typed. `existing` says what to do about files that are there already. */
+export type ExportRequest = Readonly<{ batch: Batch; path: string; existing: "ask" | "replace" | "keep" }>;
 
 /** A request to start an agent, with the blockers that the user has accepted so far. */
 export type LaunchAttempt = Readonly<{
@@ -39,27 +48,28 @@ export type BrowserTask =
   | Readonly<{ type: "move-folder"; attempt: LaunchAttempt; from: string; to: string }>
   | Readonly<{ type: "complete-folder"; typed: string }>
   | Readonly<{ type: "go-to-pane"; attempt: LaunchAttempt }>
-  | Readonly<{ type: "copy"; what: string; text: string }>
+  | Readonly<{ type: "copy"; what: string; text: string; batch?: Batch }>
+  | Readonly<{ type: "open-windows"; batch: Batch }>
   | Readonly<{ type: "pager"; key: string }>
   | Readonly<{ type: "find-agents"; row: ListRow }>
   | Readonly<{ type: "prepare-handoff"; row: ListRow; to: AgentRef; note: string }>
   | Readonly<{ type: "copy-and-launch"; attempt: LaunchAttempt }>
-  | Readonly<{ type: "export"; row: ListRow; file: string; replace: boolean }>
+  | (ExportRequest & Readonly<{ type: "export" }>)
   | Readonly<{ type: "change"; change: SessionChange }>
   | Readonly<{ type: "load-queries" }>;
 
 export type TaskResult =
   | Readonly<{ type: "finished"; message: StatusMessage }>
   | Readonly<{ type: "returned" }>
-  | Readonly<{ type: "changed"; change: SessionChange }>
+  | Readonly<{ type: "changed"; change: SessionChange; inverse: MarksChanges }>
   | Readonly<{ type: "blocked"; attempt: LaunchAttempt; blocker: BrowserLaunchBlocker }>
   | Readonly<{ type: "moved"; attempt: LaunchAttempt }>
   | Readonly<{ type: "agents"; row: ListRow; agents: readonly AgentRef[] }>
   | (PreparedHandoff & Readonly<{ type: "handoff-prepared" }>)
-  | Readonly<{ type: "exists"; row: ListRow; file: string }>
-  | Readonly<{ type: "exported"; text: string }>
+  | Readonly<{ type: "exists"; request: ExportRequest; files: readonly string[] }>
+  | Readonly<{ type: "exported"; message: StatusMessage }>
   | Readonly<{ type: "folders"; completed: string; names: readonly string[] }>
-  | Readonly<{ type: "copy-unsure"; what: string; text: string }>
+  | Readonly<{ type: "copy-unsure"; what: string; text: string; message: StatusMessage | null }>
   | Readonly<{ type: "queries"; queries: readonly string[] }>;
 
 export type Effect =

@@ -41,7 +41,12 @@ function listDialogHints(dialog: DialogState): Hint[] {
   if (dialog.type === "text-page") return [[MOVES, "scroll", 1], ["reader.page_down", "page", 2], CLOSE];
   if (dialog.type === "prompt")
     return [["dialog.accept", "accept", 0], ...includeIf(dialog.folders, ["dialog.complete", "complete", 1]), CLOSE];
-  return [["dialog.accept", "choose", 0], [MOVES, "move", 1], CLOSE];
+  return [
+    ["dialog.accept", "choose", 0],
+    [MOVES, "move", 1],
+    ...includeIf(dialog.type === "actions", ["dialog.search", "search", 1]),
+    CLOSE,
+  ];
 }
 
 const SECTIONS = { changes: "file", commands: "prompt", plan: "section", summary: "section" };
@@ -123,9 +128,10 @@ function listSessionListHints(state: BrowserState): Hint[] {
       request.scope === "project" ? "everywhere" : "project first",
       5,
     ]),
+    ...includeIf(row && !state.picking, ["list.mark", "mark", state.checked.size > 0 ? 1 : 5]),
     ACTIONS,
     ["list.help", "help", 6],
-    QUIT,
+    state.checked.size > 0 ? ["list.quit", "clear marks", 3] : QUIT,
   ];
 }
 

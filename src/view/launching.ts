@@ -1,13 +1,15 @@
 /** Turns a key press into a request to start an agent. */
 
 import { buildLaunch, type LaunchRequest } from "../history/launch.ts";
+import { pluralize } from "../model/amounts.ts";
 import { type Line, measureLine, toSpan, truncate } from "../model/line.ts";
 import { shortenPath } from "../model/paths.ts";
 import type { Session } from "../model/session.ts";
 import { formatShellCommand, type Launch } from "../system/launch.ts";
+import { type Batch, getOnlyRow, nameBatch } from "./batch.ts";
 import type { LaunchAttempt } from "./effects.ts";
 import type { ListRow } from "./protocol.ts";
-import { type BrowserState, copyText, emit, showMessage, startTask } from "./state.ts";
+import { type BrowserState, copyText, emit, openMenu, showMessage, startTask } from "./state.ts";
 import { getKeyLabel } from "./widgets/bindings.ts";
 import { DIM, THEME, toSafeSpan, WARNING } from "./widgets/theme.ts";
 
@@ -47,13 +49,49 @@ function buildRestoreLaunch({ path }: Session, { mode, extraArgs = [] }: LaunchR
   return { program: "ah", args: ["resume", path, "--restore", ...rest], cwd: null, env: {} };
 }
 
-export function copyCommand(state: BrowserState, { row, request }: LaunchAttempt, change: Partial<Launch> = {}) {
+function formatCopiedCommand(state: BrowserState, { row, request }: LaunchAttempt, change: Partial<Launch> = {}) {
   const launch = buildLaunch(state.context, row.session, request);
-  if ("refused" in launch) return showMessage(state, launch.refused, "error");
+  if ("refused" in launch) return launch;
   // The agent's own command would not find the session.
   const restores = isLocalBackupOnly(row.session) && request.mode !== "new";
   const command = restores ? buildRestoreLaunch(row.session, request) : { ...launch, ...change };
-  return copyText(state, "the command", formatShellCommand(command, state.context.host.platform));
+  return formatShellCommand(command, state.context.host.platform);
+}
+
+export function copyCommand(state: BrowserState, attempt: LaunchAttempt, change?: Partial<Launch>) {
+  const command = formatCopiedCommand(state, attempt, change);
+  return typeof command === "string"
+    ? copyText(state, "the command", command)
+    : showMessage(state, command.refused, "error");
+}
+
+/** Copies one line for each session. `noun` says what a line is. */
+export function copyLines(state: BrowserState, batch: Batch, noun: string, getLine: (row: ListRow) => string) {
+  const what = getOnlyRow(batch) ? `the ${noun}` : pluralize(batch.rows.length, noun);
+  return copyText(state, what, batch.rows.map(getLine).join("\n"), batch);
+}
+
+export function copyResumeCommands(state: BrowserState, batch: Batch): BrowserState {
+  return copyLines(state, batch, "command", (row) => {
+    const command = formatCopiedCommand(state, createLaunchAttempt(row, { mode: "resume" }));
+    return typeof command === "string" ? command : "";
+  });
+}
+
+/** Each window runs an agent, so a larger number has to be confirmed. */
+const WINDOWS_WITHOUT_QUESTION = 10;
+
+export function openWindows(state: BrowserState, batch: Batch): BrowserState {
+  const run = (next: BrowserState) => showMessage(startTask(next, { type: "open-windows", batch }), "Opening…");
+  if (batch.rows.length <= WINDOWS_WITHOUT_QUESTION) return run(state);
+  return openMenu(state, {
+    title: `Resume ${nameBatch(batch)}`,
+    intro: "Each starts an agent in a tmux window of its own.",
+    choices: [
+      { label: "Open none", run: (next) => next },
+      { label: `Open ${pluralize(batch.rows.length, "window")}`, run },
+    ],
+  });
 }
 
 /** Formats a command for display. It is not quoted for a shell. */

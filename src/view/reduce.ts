@@ -7,19 +7,20 @@ import { closeDialog, openQueries, openTextPage } from "./dialogs/open.ts";
 import type { Effect, Msg, TaskResult } from "./effects.ts";
 import { handleInput, runQueuedKeys, syncWithSelection } from "./keys/press.ts";
 import { startLaunch } from "./launching.ts";
+import { updateChecked } from "./list/checked.ts";
 import { getCurrentListing, receiveListing, setStatus } from "./list/listing.ts";
 import type { EngineMessage, EngineRequest } from "./protocol.ts";
 import { receiveMatches } from "./reading/matches.ts";
 import { receiveFailure, receivePage } from "./reading/pages.ts";
 import { receiveChange } from "./session-changes.ts";
-import { type BrowserState, emit, showMessage } from "./state.ts";
+import { type BrowserState, emit } from "./state.ts";
 import { receiveTab, receiveTabFailure } from "./tabs/showing.ts";
 import { createEditor } from "./widgets/editor.ts";
 
 function applyEngineMessage(state: BrowserState, message: EngineMessage): BrowserState {
   switch (message.type) {
     case "listing":
-      return receiveListing(state, message.listing);
+      return updateChecked(receiveListing(state, message.listing));
     case "page":
       return receivePage(state, message.page);
     case "page-failed":
@@ -48,7 +49,7 @@ function applyTaskResult(state: BrowserState, result: TaskResult): BrowserState 
     case "returned":
       return state;
     case "changed":
-      return receiveChange(state, result.change);
+      return receiveChange(state, result.change, result.inverse);
     case "blocked":
       return openBlockerMenu(state, result.attempt, result.blocker);
     case "moved":
@@ -58,14 +59,14 @@ function applyTaskResult(state: BrowserState, result: TaskResult): BrowserState 
     case "handoff-prepared":
       return startHandoff(state, result);
     case "exported":
-      return showMessage(closeDialog(state), result.text, "done");
+      return applyTaskResult(closeDialog(state), { ...result, type: "finished" });
     case "exists":
-      return openReplace(state, result.row, result.file);
+      return openReplace(state, result.request, result.files);
     case "folders":
       if (dialog?.type !== "prompt") return state;
       return { ...state, dialog: { ...dialog, editor: createEditor(result.completed), folders: result.names } };
     case "copy-unsure":
-      return openTextPage(state, `Copy ${result.what}`, { text: result.text });
+      return openTextPage({ ...state, message: result.message }, `Copy ${result.what}`, { text: result.text });
     case "queries":
       return openQueries(state, result.queries);
   }

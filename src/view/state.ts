@@ -1,7 +1,8 @@
 import type { Context } from "../config/context.ts";
 import type { Keymap } from "../config/default-keys.ts";
 import type { Line } from "../model/line.ts";
-import type { BrowserTask, Effect, StatusMessage } from "./effects.ts";
+import type { Batch } from "./batch.ts";
+import type { BrowserTask, Effect, StatusMessage, Undo } from "./effects.ts";
 import type { Input, Size } from "./input.ts";
 import { computeLayout, type ScreenLayout } from "./layout.ts";
 import { renderAnnouncement, renderError } from "./notices.ts";
@@ -94,7 +95,15 @@ export type TabsState = Readonly<{
 
 export const NO_TABS: TabsState = { key: null, request: null, contents: {}, cursors: {}, failure: null, find: "" };
 
-export type Choice = Readonly<{ label: string; note?: string; run(state: BrowserState): BrowserState }>;
+export type Choice = Readonly<{
+  label: string;
+  note?: string;
+  /** Further words by which a picker finds it. */
+  keywords?: string;
+  /** Why it cannot be chosen now. */
+  disabled?: string | null;
+  run(state: BrowserState): BrowserState;
+}>;
 
 export type TextPageContent = "help" | "sources" | Readonly<{ text: string }>;
 export type Menu = Readonly<{ title: string; intro: string | readonly string[]; choices: readonly Choice[] }>;
@@ -162,8 +171,10 @@ export type BrowserState = BrowserEnv &
     dialog: DialogState | null;
     /** Shown until the next key. */
     message: StatusMessage | null;
-    /** The sessions that were hidden in this run, to undo from the last. */
-    justHidden: readonly ListRow[];
+    /** The rows that actions apply to in place of the selected one, by their sessions' keys. They outlast the query. */
+    checked: ReadonlyMap<string, ListRow>;
+    /** The changes that undo those of this run, the last on top. */
+    undoStack: readonly Undo[];
     preview: boolean;
     mouse: boolean;
     tools: "line" | "full" | "hidden";
@@ -211,7 +222,8 @@ export function createInitialState(env: BrowserEnv, query: string, size: Size, n
     tabs: NO_TABS,
     dialog: null,
     message: null,
-    justHidden: [],
+    checked: new Map(),
+    undoStack: [],
     preview: browser.preview && env.picking?.preview !== false,
     mouse: browser.mouse,
     tools: browser.tools,
@@ -232,8 +244,8 @@ export function startTask(state: BrowserState, task: BrowserTask): BrowserState 
 }
 
 /** `what` names the text in the message that confirms it. */
-export function copyText(state: BrowserState, what: string, text: string): BrowserState {
-  return startTask(state, { type: "copy", what, text });
+export function copyText(state: BrowserState, what: string, text: string, batch?: Batch): BrowserState {
+  return startTask(state, { type: "copy", what, text, batch });
 }
 
 export function leave(state: BrowserState, how: "quit" | "demo"): BrowserState {

@@ -10,6 +10,7 @@ import { explainDisabled, MENU_ACTIONS } from "./dialogs/actions.ts";
 import { renderQuotaOffer } from "./dialogs/quota.ts";
 import { isEnterWaiting } from "./keys/press.ts";
 import { createLaunchAttempt, renderLaunchLine } from "./launching.ts";
+import { renderCheckedCount } from "./list/checked.ts";
 import { getCompletion } from "./list/completion.ts";
 import { isAnswered } from "./list/listing.ts";
 import { renderAnnouncement, renderError } from "./notices.ts";
@@ -27,6 +28,7 @@ const VALUES_SHOWN = 20;
 
 function renderDialogStatus(state: BrowserState, dialog: DialogState): Line {
   if (dialog.type === "prompt") return dialog.explain?.(state, dialog.editor.text) ?? [];
+  if (dialog.type === "picker") return [toSafeSpan(dialog.found[dialog.index]?.disabled ?? "", WARNING)];
   if (dialog.type !== "actions") return [];
   const action = MENU_ACTIONS[dialog.index];
   return [toSafeSpan((action && explainDisabled(state, action, dialog.row)) ?? "", WARNING)];
@@ -105,7 +107,10 @@ function renderRowStatus(state: BrowserState, row: ListRow, width: number): Line
 }
 
 export function renderStatusLine(state: BrowserState): Line {
-  const width = state.size.columns - 2;
+  // An error is wrapped to the whole width, and a dialog says itself how many rows it acts on.
+  const checked = state.message?.tone === "error" || state.dialog ? [] : renderCheckedCount(state);
+  const end = checked.length > 0 ? [toSpan("  "), ...checked] : [];
+  const width = state.size.columns - 2 - measureLine(end);
   const row = getCurrentRow(state);
   const said = renderMessage(state);
   const renderLeft = (room: number) => said ?? (row ? renderRowStatus(state, row, room) : []);
@@ -114,5 +119,9 @@ export function renderStatusLine(state: BrowserState): Line {
   // Advice on the query is worth more than the counts.
   const shortest = renderQueryStatus(state) ? undefined : options.at(-1);
   const right = options.find((option) => measureLine(option) + wanted + 2 <= width) ?? shortest ?? [];
-  return [SPACE, ...justifyLine(renderLeft(right.length > 0 ? width - measureLine(right) - 2 : width), right, width)];
+  return [
+    SPACE,
+    ...justifyLine(renderLeft(right.length > 0 ? width - measureLine(right) - 2 : width), right, width),
+    ...end,
+  ];
 }

@@ -199,7 +199,7 @@ describe("actions", () => {
       args: [...RESUME, "--add-dir", "my docs", "$HOME"],
     },
     { name: "a new session", keys: "n", args: [] },
-    { name: "a new session, by arrows", keys: KEYS.down.repeat(3) + enter, args: [] },
+    { name: "a new session, by arrows", keys: KEYS.down.repeat(2) + enter, args: [] },
   ])("$name", async ({ keys, args }) => {
     const home = makeBrowserHistory();
     const calls = await callsAfter(await browse(home), home, ctrl("x") + keys);

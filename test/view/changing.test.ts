@@ -3,9 +3,9 @@ import { makeRow, openView, STATUS } from "../support/view.ts";
 
 const rows = (...keys) => keys.map((key) => makeRow(key));
 const changes = (view) => view.effects.flatMap(({ task }) => (task?.type === "change" ? task.change : []));
-const made = (view) => changes(view).map(({ row, type, marks }) => [row.session.key, marks ?? type]);
+const made = (view) => changes(view).map(({ batch, type, marks }) => [batch.rows[0].session.key, type === "mark" ? marks : type]);
 const succeed = (view) =>
-  view.happen({ type: "task-result", result: { type: "changed", change: changes(view).at(-1) } });
+  view.happen({ type: "task-result", result: { type: "changed", change: changes(view).at(-1), inverse: new Map() } });
 
 function listed(found = rows("a", "b", "c"), options = {}) {
   const view = openView({ columns: 80, rows: 24, ...options });
@@ -82,7 +82,7 @@ describe("a change", () => {
     view.list(rows("new", "c"));
     succeed(view);
     view.list(rows("new", "b", "c"));
-    expect([view.selected(), made(view).at(-1)]).toEqual(["b", ["b", { hidden: false }]]);
+    expect([view.selected(), made(view).at(-1)]).toEqual(["b", ["b", "undo"]]);
   });
 
   test("in the reader, a hidden session stays open and J goes to the one after it", () => {

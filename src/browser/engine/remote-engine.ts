@@ -104,7 +104,8 @@ export class RemoteEngine implements Engine {
 
   #hasAnswered({ failure, listing, status }: RemoteSource, request = this.#request): boolean {
     if (failure) return true;
-    return status?.scanned === true && listing?.done === true && isSameSearch(listing.request, request);
+    if (!status?.scanned || !listing?.done) return false;
+    return isSameSearch(listing.request, request) && listing.request.limit >= request.limit;
   }
 
   #markLate(): void {

@@ -3,49 +3,63 @@
 import type { ActionName } from "../../config/default-keys.ts";
 import type { LaunchRequest } from "../../history/launch.ts";
 import { ONLY_PROMPTS_LEFT } from "../../model/session.ts";
+import { type Batch, skipRows, toBatch } from "../batch.ts";
 import {
-  copyCommand,
+  copyLines,
+  copyResumeCommands,
   createLaunchAttempt,
   explainLaunchRefusal,
   NOT_WHILE_PICKING,
+  openWindows,
   startLaunch,
 } from "../launching.ts";
+import { countTargets, explainNoChecking, isAllChecked, toggleAllChecked } from "../list/checked.ts";
 import { toggleExact, updateListRequest } from "../list/listing.ts";
 import type { ListRow } from "../protocol.ts";
 import { openReader, readOrigin } from "../reading/reader.ts";
 import { explainNoOrigin } from "../reading/thread-moves.ts";
 import {
+  describeMarks,
   explainUnchangeable,
-  openForget,
   openRename,
   requestRestore,
-  toggleHidden,
-  togglePin,
-  undoHiding,
+  toggleFlag,
+  undoChange,
 } from "../session-changes.ts";
-import { type BrowserState, copyText, type DialogOfType, showMessage, startTask } from "../state.ts";
+import { type BrowserState, type DialogOfType, showMessage, startTask } from "../state.ts";
 import { showTab } from "../tabs/showing.ts";
-import { clamp } from "../widgets/window.ts";
 import { openExport } from "./export.ts";
+import { openForget } from "./forget.ts";
 import { explainNoHandoff, requestAgents } from "./handoff.ts";
 import { closeDialog, openArguments, openHelp, openTextPage } from "./open.ts";
+import { openTags } from "./tags.ts";
 
+type NamedAction = Readonly<{
+  name: ActionName;
+  /** It has to fit a third of 80 columns, with its key. */
+  label: string;
+  /** Further words by which the panel's search finds it. */
+  keywords?: string;
+  /** Replaces the label in the panel, where the state tells more. */
+  describe?(state: BrowserState): string | null;
+}>;
 /** An action on the selected session. `check` returns why it is disabled, or null if it is available. */
-type SessionAction = Readonly<{
-  name: ActionName;
-  label: string;
-  check?(state: BrowserState, row: ListRow): string | null;
-  run(state: BrowserState, row: ListRow): BrowserState;
-}>;
-type ViewAction = Readonly<{
-  name: ActionName;
-  label: string;
-  check?(state: BrowserState): string | null;
-  describeSetting?(state: BrowserState): string;
-  run(state: BrowserState): BrowserState;
-}>;
+type SessionAction = NamedAction &
+  Readonly<{
+    check?(state: BrowserState, row: ListRow): string | null;
+    run(state: BrowserState, row: ListRow): BrowserState;
+  }>;
+/** An action on the checked rows, or else on the selected one. It skips the rows for which `check` gives a reason. */
+type BatchAction = Omit<SessionAction, "run"> & Readonly<{ run(state: BrowserState, batch: Batch): BrowserState }>;
+type ViewAction = NamedAction &
+  Readonly<{
+    check?(state: BrowserState): string | null;
+    describeSetting?(state: BrowserState): string;
+    run(state: BrowserState): BrowserState;
+  }>;
 
-type MenuAction = (SessionAction & { on: "session" }) | (ViewAction & { on: "view" });
+export type MenuAction =
+  (SessionAction & { on: "session" }) | (BatchAction & { on: "batch" }) | (ViewAction & { on: "view" });
 
 /** The terminal, and standard output, belong to the command that asked for a session. */
 function createLaunchAction(name: ActionName, label: string, mode: LaunchRequest["mode"]): SessionAction {
@@ -65,26 +79,8 @@ function createToggleAction(name: ActionName, label: "preview" | "mouse"): ViewA
 const SESSION_ACTIONS: readonly SessionAction[] = [
   createLaunchAction("actions.fork", "fork and resume", "fork"),
   { ...createLaunchAction("actions.arguments", "resume with arguments…", "resume"), run: openArguments },
-  {
-    name: "actions.window",
-    label: "resume in a tmux window",
-    check: (state, row) => (state.tmux ? explainLaunchRefusal(state, row, "resume") : "ah is not running inside tmux."),
-    run: (state, row) => startLaunch(state, createLaunchAttempt(row, { mode: "resume" }, "window")),
-  },
-  createLaunchAction("actions.new", "new session in its folder", "new"),
+  createLaunchAction("actions.new", "new session there", "new"),
   { name: "actions.handoff", label: "hand off to…", check: explainNoHandoff, run: requestAgents },
-  {
-    name: "actions.copy_command",
-    label: "copy resume command",
-    check: (state, row) => explainLaunchRefusal(state, row, "resume"),
-    run: (state, row) => copyCommand(state, createLaunchAttempt(row, { mode: "resume" })),
-  },
-  {
-    name: "actions.copy_id",
-    label: "copy session id",
-    run: (state, row) => copyText(state, "the session id", row.session.id),
-  },
-  { name: "actions.export", label: "export Markdown…", check: explainUnchangeable, run: openExport },
   {
     name: "actions.pager",
     label: "open in the pager",
@@ -102,26 +98,71 @@ const SESSION_ACTIONS: readonly SessionAction[] = [
     run: (state, row) => showTab(openReader(state, row), "summary"),
   },
   { name: "actions.origin", label: "go to its origin", check: explainNoOrigin, run: readOrigin },
-  { name: "actions.pin", label: "pin / unpin", check: explainUnchangeable, run: togglePin },
   { name: "actions.rename", label: "rename…", check: explainUnchangeable, run: openRename },
-  { name: "actions.hide", label: "hide / unhide", check: explainUnchangeable, run: toggleHidden },
   {
     name: "actions.restore",
-    label: "restore from ah's copy",
+    label: "restore ah's copy",
     check: (state, row) =>
       explainUnchangeable(state, row) ??
       (row.session.kept ? null : row.session.promptsOnly ? ONLY_PROMPTS_LEFT : "Its agent still has this session."),
     run: requestRestore,
   },
+];
+
+const BATCH_ACTIONS: readonly BatchAction[] = [
+  { name: "actions.pin", label: "pin / unpin", check: explainUnchangeable, run: toggleFlag("pinned") },
+  { name: "actions.tag", label: "tag…", keywords: "tags untag label", check: explainUnchangeable, run: openTags },
+  { name: "actions.hide", label: "hide / unhide", check: explainUnchangeable, run: toggleFlag("hidden") },
+  {
+    name: "actions.window",
+    label: "resume in tmux",
+    keywords: "open",
+    check: (state, row) => (state.tmux ? explainLaunchRefusal(state, row, "resume") : "ah is not running inside tmux."),
+    run: openWindows,
+  },
+  {
+    name: "actions.copy_command",
+    label: "copy command",
+    keywords: "resume clipboard",
+    check: (state, row) => explainLaunchRefusal(state, row, "resume"),
+    run: copyResumeCommands,
+  },
+  {
+    name: "actions.copy_id",
+    label: "copy session id",
+    keywords: "clipboard",
+    run: (state, batch) => copyLines(state, batch, "session id", ({ session }) => session.id),
+  },
+  { name: "actions.export", label: "export Markdown…", keywords: "save", check: explainUnchangeable, run: openExport },
   {
     name: "actions.forget",
     label: "forget…",
+    keywords: "delete remove",
     check: (state, row) => (state.picking ? NOT_WHILE_PICKING : explainUnchangeable(state, row)),
     run: openForget,
   },
 ];
 
 const VIEW_ACTIONS: readonly ViewAction[] = [
+  {
+    name: "actions.mark_all",
+    label: "mark all listed",
+    keywords: "select unmark clear",
+    describe: (state) => (isAllChecked(state) ? "clear the marks" : null),
+    check: explainNoChecking,
+    run: toggleAllChecked,
+  },
+  {
+    name: "actions.undo",
+    label: "undo",
+    describe: ({ undoStack }) => {
+      const last = undoStack.at(-1);
+      return last ? `undo ${describeMarks(last.marks).noun}` : null;
+    },
+    check: ({ undoStack }) =>
+      undoStack.length > 0 ? null : "Nothing has just been hidden, pinned, tagged or renamed.",
+    run: undoChange,
+  },
   {
     name: "actions.sort",
     label: "sort",
@@ -140,13 +181,6 @@ const VIEW_ACTIONS: readonly ViewAction[] = [
     describeSetting: (state) => (state.request.showAll ? "shown" : "folded"),
     run: (state) => updateListRequest(state, { showAll: !state.request.showAll }),
   },
-  {
-    name: "actions.undo",
-    label: "undo hiding",
-    check: ({ justHidden }) =>
-      justHidden.length > 0 ? null : "Nothing has just been hidden. is:hidden finds hidden sessions.",
-    run: undoHiding,
-  },
   createToggleAction("actions.preview", "preview"),
   createToggleAction("actions.mouse", "mouse"),
   { name: "actions.sources", label: "sources and problems", run: (state) => openTextPage(state, "Sources", "sources") },
@@ -155,25 +189,29 @@ const VIEW_ACTIONS: readonly ViewAction[] = [
 
 export const MENU_ACTIONS: readonly MenuAction[] = [
   ...SESSION_ACTIONS.map((action) => ({ ...action, on: "session" as const })),
+  ...BATCH_ACTIONS.map((action) => ({ ...action, on: "batch" as const })),
   ...VIEW_ACTIONS.map((action) => ({ ...action, on: "view" as const })),
 ];
 
-export const ACTION_CELLS = 32;
-
-export function explainDisabled(state: BrowserState, action: MenuAction, row: ListRow | null): string | null {
-  if (action.on === "view") return action.check?.(state) ?? null;
-  return row ? (action.check?.(state, row) ?? null) : "No session is selected.";
+export function getActionLabel(state: BrowserState, action: MenuAction): string {
+  return action.describe?.(state) ?? action.label;
 }
 
-/** Returns the indexes of the actions on each line. Each group fills its columns downward. */
-export function layOutActions(state: BrowserState): number[][] {
-  const columns = clamp(Math.floor((state.size.columns - 4) / ACTION_CELLS), 1, 3);
-  const layOutGroup = (group: MenuAction["on"]) => {
-    const indexes = MENU_ACTIONS.flatMap((action, index) => (action.on === group ? index : []));
-    const height = Math.ceil(indexes.length / columns);
-    return Array.from({ length: height }, (_, line) => indexes.filter((_, place) => place % height === line));
-  };
-  return [...layOutGroup("session"), [], ...layOutGroup("view")];
+function listTargets(state: BrowserState, action: MenuAction, selected: ListRow | null): Iterable<ListRow> {
+  if (action.on === "batch" && countTargets(state) > 0) return state.checked.values();
+  return selected ? [selected] : [];
+}
+
+/** An action on several rows is available if it applies to any of them. */
+export function explainDisabled(state: BrowserState, action: MenuAction, row: ListRow | null): string | null {
+  if (action.on === "view") return action.check?.(state) ?? null;
+  let first: string | undefined;
+  for (const target of listTargets(state, action, row)) {
+    const reason = action.check?.(state, target);
+    if (!reason) return null;
+    first ??= reason;
+  }
+  return first ?? "No session is selected.";
 }
 
 export function runAction(state: BrowserState, dialog: DialogOfType<"actions">, index: number): BrowserState {
@@ -181,6 +219,13 @@ export function runAction(state: BrowserState, dialog: DialogOfType<"actions">, 
   if (!action) return state;
   if (explainDisabled(state, action, dialog.row) !== null) return { ...state, dialog: { ...dialog, index } };
   if (action.on === "session") return dialog.row ? action.run(closeDialog(state), dialog.row) : state;
+  if (action.on === "batch") {
+    const batch = toBatch([...listTargets(state, action, dialog.row)]);
+    return action.run(
+      closeDialog(state),
+      skipRows(batch, (row) => action.check?.(state, row)),
+    );
+  }
   const next = action.run(closeDialog(state));
   const name = action.label.charAt(0).toUpperCase() + action.label.slice(1);
   return action.describeSetting ? showMessage(next, `${name}: ${action.describeSetting(next)}`) : next;

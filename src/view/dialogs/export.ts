@@ -1,38 +1,54 @@
-/** Asking where a session is exported to. */
+/** Asking where sessions are exported to. */
 import { isAbsolute } from "node:path";
+import { formatNumber, pluralize } from "../../model/amounts.ts";
 import { toSpan } from "../../model/line.ts";
 import { shortenPath } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
-import type { ListRow } from "../protocol.ts";
-import { type BrowserState, type Choice, openMenu, openPrompt, startTask } from "../state.ts";
+import { type Batch, getOnlyRow, nameBatch } from "../batch.ts";
+import type { ExportRequest } from "../effects.ts";
+import { type BrowserState, type Choice, openMenu, openPrompt, showMessage, startTask } from "../state.ts";
 import { DIM, THEME, toSafeSpan } from "../widgets/theme.ts";
 
-/** The name does not use the title, which may contain a secret. */
-export function getExportName({ agent, id }: Session): string {
-  return `${`${agent}-${id}`.replace(/[^\w-]+/g, "-").slice(0, 80)}.md`;
+const FILES_SHOWN = 4;
+
+/** The name does not use the title, which may contain a secret. `copy` tells apart sessions that have the same id. */
+export function getExportName({ agent, id }: Session, copy = 1): string {
+  return `${`${agent}-${id}`.replace(/[^\w-]+/g, "-").slice(0, 80)}${copy > 1 ? `.${copy}` : ""}.md`;
 }
 
-export function openExport(state: BrowserState, row: ListRow, typed = getExportName(row.session)): BrowserState {
+function startExport(state: BrowserState, request: ExportRequest): BrowserState {
+  return showMessage(startTask(state, { ...request, type: "export" }), "Exporting…");
+}
+
+export function openExport(state: BrowserState, batch: Batch, typed?: string): BrowserState {
   const { cwd, home } = state.context.host;
+  const only = getOnlyRow(batch)?.session;
   const here = [toSpan(", in ", DIM), toSafeSpan(shortenPath(cwd, home), THEME.project)];
-  const note = toSpan("Markdown, with secrets masked", DIM);
-  const explain = (_: BrowserState, file: string) => [note, ...(isAbsolute(file) || file.startsWith("~") ? [] : here)];
-  const submit = (next: BrowserState, file: string) =>
-    file.trim() === "" ? next : startTask(next, { type: "export", row, file: file.trim(), replace: false });
-  const title = `Export ${row.session.title}`;
-  return openPrompt(state, { title, placeholder: "a file or a folder", folders: [], explain, submit }, typed);
+  const note = toSpan(`Markdown, ${only ? "" : "a file for each, "}with secrets masked`, DIM);
+  const explain = (_: BrowserState, path: string) => [note, ...(isAbsolute(path) || path.startsWith("~") ? [] : here)];
+  const submit = (next: BrowserState, path: string) =>
+    path.trim() === "" ? next : startExport(next, { batch, path: path.trim(), existing: "ask" });
+  const title = `Export ${only?.title ?? nameBatch(batch)}`;
+  const prompt = { title, placeholder: only ? "a file or a folder" : "a folder", folders: [], explain, submit };
+  return openPrompt(state, prompt, typed ?? (only ? getExportName(only) : "ah-export/"));
 }
 
-/** Keys that were typed ahead must not answer the question. */
-export function openReplace(state: BrowserState, row: ListRow, file: string): BrowserState {
-  const { cwd, home } = state.context.host;
+/** Nothing has been written yet. Keys that were typed ahead must not answer the question. */
+export function openReplace(state: BrowserState, request: ExportRequest, files: readonly string[]): BrowserState {
+  const { batch, path } = request;
+  const others = batch.rows.length - files.length;
+  const [it, its] = files.length === 1 ? ["it", "its"] : ["them", "their"];
+  const exportWith = (existing: ExportRequest["existing"]) => (next: BrowserState) =>
+    startExport(next, { batch, path, existing });
   const choices: Choice[] = [
-    { label: "Choose another name…", run: (next) => openExport(next, row, shortenPath(file, home, cwd)) },
-    {
-      label: "Replace it",
-      note: "its current content is lost",
-      run: (next) => startTask(next, { type: "export", row, file, replace: true }),
-    },
+    { label: `Choose another ${getOnlyRow(batch) ? "name" : "folder"}…`, run: (next) => openExport(next, batch, path) },
+    { label: `Replace ${it}`, note: `${its} current content is lost`, run: exportWith("replace") },
   ];
-  return openMenu({ ...state, queuedKeys: [] }, { title: "This file exists", intro: shortenPath(file, home), choices });
+  if (others > 0)
+    choices.push({ label: `Keep ${it}`, note: `export only ${pluralize(others, "other")}`, run: exportWith("keep") });
+  const names = files.slice(0, FILES_SHOWN).map((file) => shortenPath(file, state.context.host.home));
+  const intro =
+    files.length > names.length ? [...names, `and ${formatNumber(files.length - names.length)} more`] : names;
+  const title = files.length === 1 ? "This file exists" : `${formatNumber(files.length)} files exist`;
+  return openMenu({ ...state, queuedKeys: [], message: null }, { title, intro, choices });
 }

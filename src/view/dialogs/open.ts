@@ -11,15 +11,11 @@ import { findInSession } from "../reading/matches.ts";
 import { goToStep } from "../reading/moves.ts";
 import { getTranscriptView } from "../reading/transcript-view.ts";
 import type { TextPageContent } from "../state.ts";
-import { type BrowserState, type Choice, getCurrentRow, openPrompt, showMessage } from "../state.ts";
+import { type BrowserState, type Choice, openPrompt, showMessage } from "../state.ts";
 import { applyEditorInput, createEditor } from "../widgets/editor.ts";
 
 export function closeDialog(state: BrowserState): BrowserState {
   return { ...state, dialog: null };
-}
-
-export function openActions(state: BrowserState): BrowserState {
-  return { ...state, dialog: { type: "actions", row: getCurrentRow(state), index: 0 } };
 }
 
 export function openTextPage(state: BrowserState, title: string, content: TextPageContent): BrowserState {
@@ -37,7 +33,12 @@ function findSimilar(choices: readonly Choice[], typed: string): Choice[] {
   return new Fuse(choices, options).search(typed).map(({ item }) => item);
 }
 
-function openChoiceList(state: BrowserState, title: string, choices: readonly Choice[], index = 0): BrowserState {
+export function openChoiceList(
+  state: BrowserState,
+  title: string,
+  choices: readonly Choice[],
+  index = 0,
+): BrowserState {
   const editor = createEditor("");
   return { ...state, dialog: { type: "picker", title, choices, found: choices, editor, index, top: 0 } };
 }
@@ -88,7 +89,9 @@ export function editDialog(state: BrowserState, input: Input): BrowserState {
   if (dialog.type === "prompt" || editor.text === dialog.editor.text)
     return { ...state, dialog: { ...dialog, editor } };
   const words = normalize(editor.text).split(" ");
-  const matching = dialog.choices.filter(({ label }) => words.every((word) => normalize(label).includes(word)));
+  const matching = dialog.choices.filter(({ label, keywords = "" }) =>
+    words.every((word) => normalize(`${label} ${keywords}`).includes(word)),
+  );
   const found = matching.length > 0 ? matching : findSimilar(dialog.choices, editor.text);
   return { ...state, dialog: { ...dialog, editor, found, index: 0, top: 0 } };
 }

@@ -8,7 +8,6 @@ import { renderSources } from "../sources.ts";
 import type { BrowserState, DialogOfType, DialogState } from "../state.ts";
 import { getLayout } from "../state.ts";
 import { wrap } from "../transcript/wrap.ts";
-import { getPanelKey } from "../widgets/bindings.ts";
 import { renderTextBox, type TextBox } from "../widgets/text-box.ts";
 import {
   ACCENT,
@@ -24,7 +23,7 @@ import {
   toSafeSpan,
 } from "../widgets/theme.ts";
 import { clamp, keepInView } from "../widgets/window.ts";
-import { ACTION_CELLS, explainDisabled, layOutActions, MENU_ACTIONS } from "./actions.ts";
+import { renderActions } from "./action-panel.ts";
 import { renderHelp } from "./help.ts";
 
 export type Panel = Readonly<{
@@ -52,7 +51,7 @@ type PanelContent = Readonly<{
 export const FRAME_CELLS = 2;
 const PICKER_LINES = 14;
 
-const getInnerWidth = (state: BrowserState) => state.size.columns - 2 * FRAME_CELLS;
+export const getInnerWidth = (state: BrowserState) => state.size.columns - 2 * FRAME_CELLS;
 
 export function getPickerHeight(state: BrowserState, { choices }: DialogOfType<"picker">): number {
   return clamp(choices.length, 1, clamp(getLayout(state).body.height - 3, 1, PICKER_LINES));
@@ -62,26 +61,6 @@ export function getPickerHeight(state: BrowserState, { choices }: DialogOfType<"
 export function getTextPageHeight(state: BrowserState): number {
   const { body } = getLayout(state);
   return body.y + body.height - 2;
-}
-
-function renderActions(state: BrowserState, { row, index: selected }: DialogOfType<"actions">): PanelContent {
-  const grid = layOutActions(state);
-  const cells = Math.min(ACTION_CELLS + 4, Math.floor(getInnerWidth(state) / (grid[0]?.length ?? 1)));
-  const renderCell = (index: number): Line => {
-    const action = MENU_ACTIONS[index];
-    if (!action) return [];
-    const disabled = explainDisabled(state, action, row) !== null;
-    const setting =
-      action.on === "view" && action.describeSetting ? [toSpan(": "), toSpan(action.describeSetting(state), BOLD)] : [];
-    const key = toSpan(` ${getPanelKey(state, action.name).padEnd(2)} `, disabled ? DIM : HEADING);
-    return renderItem([key, toSpan(action.label, { dim: disabled }), ...setting], index === selected, cells);
-  };
-  return {
-    title: row?.session.title || "Actions",
-    lines: grid.map((indexes) => indexes.flatMap(renderCell)),
-    focus: grid.findIndex((indexes) => indexes.includes(selected)),
-    findItemAt: (x, line) => grid[line]?.[Math.floor(x / cells)],
-  };
 }
 
 function renderMenu(state: BrowserState, dialog: DialogOfType<"menu">): PanelContent {
@@ -102,10 +81,14 @@ function renderPicker(state: BrowserState, dialog: DialogOfType<"picker">): Pane
   const width = getInnerWidth(state);
   const height = getPickerHeight(state, dialog);
   const top = keepInView(dialog.top, selected, { count: found.length, height });
-  const noteCells = choices.at(-1)?.note?.length ?? 0;
-  const items = found.slice(top, top + height).map(({ label, note = "" }, line) => {
+  const noteCells = choices.reduce((most, { note = "" }) => Math.max(most, note.length), 0);
+  const items = found.slice(top, top + height).map(({ label, note = "", disabled }, line) => {
     const number = noteCells > 0 ? [toSpan(`${note.padStart(noteCells)}  `, DIM)] : [];
-    return renderItem([SPACE, ...number, toSafeSpan(label)], top + line === selected, width);
+    return renderItem(
+      [SPACE, ...number, toSafeSpan(label, disabled ? DIM : undefined)],
+      top + line === selected,
+      width,
+    );
   });
   const count = [toSpan(`${formatNumber(found.length)}/${formatNumber(choices.length)}`, DIM)];
   const box = renderTextBox(editor, "type to filter", count, width);
@@ -179,7 +162,7 @@ function renderTextPagePanel(state: BrowserState, dialog: DialogOfType<"text-pag
 export function renderPanel(state: BrowserState, dialog: DialogState): Panel {
   switch (dialog.type) {
     case "actions":
-      return addFrame(state, renderActions(state, dialog));
+      return addFrame(state, renderActions(state, dialog, getInnerWidth(state)));
     case "menu":
       return addFrame(state, renderMenu(state, dialog));
     case "picker":

@@ -1,6 +1,7 @@
-import { layOutActions, MENU_ACTIONS, runAction } from "../dialogs/actions.ts";
+import { findActionBeside, openActionSearch } from "../dialogs/action-panel.ts";
+import { MENU_ACTIONS, runAction } from "../dialogs/actions.ts";
 import { closeDialog } from "../dialogs/open.ts";
-import { getPickerHeight, getTextPageHeight, renderTextPage } from "../dialogs/panel.ts";
+import { getInnerWidth, getPickerHeight, getTextPageHeight, renderTextPage } from "../dialogs/panel.ts";
 import { type BrowserState, type DialogState, startTask } from "../state.ts";
 import { type Direction, SCROLLING } from "../widgets/bindings.ts";
 import { clamp, keepInView } from "../widgets/window.ts";
@@ -27,8 +28,7 @@ export function moveInDialog(state: BrowserState, by: number): BrowserState {
 function moveAcross(state: BrowserState, direction: Direction): BrowserState {
   const { dialog } = state;
   if (dialog?.type !== "actions") return state;
-  const line = layOutActions(state).find((indexes) => indexes.includes(dialog.index)) ?? [];
-  return { ...state, dialog: { ...dialog, index: line[line.indexOf(dialog.index) + direction] ?? dialog.index } };
+  return { ...state, dialog: { ...dialog, index: findActionBeside(dialog.index, direction, getInnerWidth(state)) } };
 }
 
 /** Acts on the item at `index`, which is the selected one unless given. */
@@ -69,6 +69,7 @@ export const DIALOG_KEYS: Readonly<Record<DialogState["type"], readonly DialogKe
     CHOOSE,
     STEP,
     { name: "dialog.right", back: "dialog.left", run: moveAcross },
+    { name: "dialog.search", run: openActionSearch },
     ...MENU_ACTIONS.map(({ name }, index): DialogKey => ({ name, run: (state) => choose(state, index) })),
     { ...CLOSE, name: "list.actions" },
   ],

@@ -1,5 +1,7 @@
-import { openActions, openHelp } from "../dialogs/open.ts";
+import { openActions } from "../dialogs/action-panel.ts";
+import { openHelp } from "../dialogs/open.ts";
 import { acceptRow } from "../dialogs/quota.ts";
+import { toggleChecked, uncheckAll } from "../list/checked.ts";
 import { getCompletion } from "../list/completion.ts";
 import { getEmptyReason } from "../list/empty-lines.ts";
 import { isAnswered, isSettled, setEditor, setQuery, toggleExact, updateListRequest } from "../list/listing.ts";
@@ -72,9 +74,19 @@ export const LIST_KEYS: readonly KeyCommand[] = [
     run: showNextMatch,
   },
   { name: "list.preview_down", back: "list.preview_up", help: "scroll the preview", run: scroll },
+  {
+    name: "list.mark",
+    help: "mark or unmark the row, and move down",
+    isReady: (state) => isAnswered(state) && canMove(state, 1),
+    run: toggleChecked,
+  },
   { name: "list.actions", help: "actions", isReady: isAnswered, run: openActions },
   { name: "list.history", help: "earlier queries", run: (state) => startTask(state, { type: "load-queries" }) },
   { name: "list.help", help: "help", run: openHelp },
-  { name: "list.quit", help: "quit", run: (state) => leave(state, "quit") },
+  {
+    name: "list.quit",
+    help: "clear the marks, or quit",
+    run: (state) => (state.checked.size > 0 ? uncheckAll(state) : leave(state, "quit")),
+  },
   { name: "list.quit_if_empty", help: "quit, if the query is empty", run: deleteOrQuit },
 ];

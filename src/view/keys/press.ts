@@ -4,6 +4,7 @@ import type { Keymap } from "../../config/default-keys.ts";
 import { buildQueryFromPaste } from "../../search/query.ts";
 import { editDialog } from "../dialogs/open.ts";
 import type { Input } from "../input.ts";
+import { isCheckingAll, stopCheckingAll } from "../list/checked.ts";
 import { getCurrentListing, setEditor } from "../list/listing.ts";
 import { followSelection } from "../list/selection.ts";
 import { followLineSelection } from "../reading/copying.ts";
@@ -46,7 +47,7 @@ function typeInput(state: BrowserState, input: Input): BrowserState {
 
 /** Null if the input has to wait. */
 function apply(before: BrowserState, input: Input, waited: boolean): BrowserState | null {
-  if (before.busy) return null;
+  if (before.busy || isCheckingAll(before)) return null;
   if (input.type === "mouse") {
     // Mouse coordinates refer to the screen as drawn, where a long message may have shifted the layout.
     const next = applyMouse(before, input);
@@ -102,6 +103,7 @@ function endsWait(state: BrowserState, input: Input): boolean {
 export function handleInput(state: BrowserState, input: Input): BrowserState {
   const global = findBinding(GLOBAL_KEYS, input, state.keys);
   if (global) return global.binding.run(state, global.direction);
+  if (isCheckingAll(state) && isEscape(state, input)) return { ...stopCheckingAll(state), queuedKeys: [] };
   const waiting = state.queuedKeys.length > 0;
   if (waiting && !endsWait(state, input)) {
     const queued = { ...state, queuedKeys: [...state.queuedKeys, input] };

@@ -1,5 +1,6 @@
 import type { ActionName } from "../../config/default-keys.ts";
-import { openActions, openFind, openHelp, openOutline } from "../dialogs/open.ts";
+import { openActions } from "../dialogs/action-panel.ts";
+import { openFind, openHelp, openOutline } from "../dialogs/open.ts";
 import { acceptRow } from "../dialogs/quota.ts";
 import { canMove } from "../list/selection.ts";
 import { areBlocksLoaded, goToNextBlock } from "../reading/code-blocks.ts";

@@ -3,6 +3,7 @@ import { describeQuotaStop } from "../../insights/limits.ts";
 import { pluralize } from "../../model/amounts.ts";
 import { type Line, measureLine, toSpan, truncate } from "../../model/line.ts";
 import { shortenPath } from "../../model/paths.ts";
+import { formatTags } from "../../model/tags.ts";
 import { describeLiveState, renderOverlaps } from "../list/live-cells.ts";
 import { listRowMarks } from "../list/marks.ts";
 import type { ListRow, TranscriptPage } from "../protocol.ts";
@@ -28,6 +29,7 @@ export function renderRemarks(row: ListRow, now: number): Line {
   const { archived, automated, deleted, hidden, skippedLines } = row.session;
   return joinWithDots([
     ...listRowMarks(row).map(({ sign, meaning, style }, i) => toSpan(`${sign} ${(i === 0 && live) || meaning}`, style)),
+    toSafeSpan(formatTags(row.session.tags), THEME.tag),
     hidden ? toSpan("hidden", WARNING) : null,
     deleted ? toSpan("deleted", WARNING) : null,
     row.session.promptsOnly ? toSpan("prompts only", WARNING) : null,

@@ -3,7 +3,8 @@ import { makeRow, openView, STATUS } from "../support/view.ts";
 
 const rows = (...keys) => keys.map((key) => makeRow(key));
 const changes = (view) => view.effects.flatMap(({ task }) => (task?.type === "change" ? task.change : []));
-const made = (view) => changes(view).map(({ batch, type, marks }) => [batch.rows[0].session.key, type === "mark" ? marks : type]);
+const made = (view) =>
+  changes(view).map(({ batch, type, marks }) => [batch.rows[0].session.key, type === "mark" ? marks : type]);
 const succeed = (view) =>
   view.happen({ type: "task-result", result: { type: "changed", change: changes(view).at(-1), inverse: new Map() } });
 

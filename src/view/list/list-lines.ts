@@ -18,14 +18,20 @@ function measureProjectColumn(rows: readonly ListRow[], width: number): number {
 }
 
 export function renderList(state: BrowserState): Line[] {
-  const { listing, selection, now } = state;
+  const { listing, selection, now, checked } = state;
   if (!listing) return [];
   const { shape, list } = getLayout(state);
   const { width } = list;
   const hasColumn = width >= (shape === "side" ? 76 : 60);
   const longestAgent = listing.rows.reduce((most, row) => Math.max(most, row.session.agent.length), 0);
   const agentWidth = clamp(longestAgent, AGENT_WIDTH.least, AGENT_WIDTH.most);
-  const options = { width, now, agentWidth, projectWidth: hasColumn ? measureProjectColumn(listing.rows, width) : 0 };
+  const options = {
+    width,
+    now,
+    checked,
+    agentWidth,
+    projectWidth: hasColumn ? measureProjectColumn(listing.rows, width) : 0,
+  };
   const lines = [...new Set(mapLinesToRows(state))].flatMap((index) => {
     const row = listing.rows[index];
     const group = getGroupHeading(state, index, index === selection.top);

@@ -5,6 +5,9 @@ import { THEME } from "../widgets/theme.ts";
 
 export type RowMark = Readonly<{ sign: string; style: Style; meaning: string; applies(row: ListRow): boolean }>;
 
+/** Replaces any other sign on a row that the user has checked. */
+export const CHECKED = { sign: "+", style: THEME.marked, meaning: "marked for an action" } as const;
+
 /** In order of priority. Each is one cell wide and needs no colour to be told apart. */
 export const MARKS: readonly RowMark[] = [
   { sign: "*", style: THEME.working, meaning: "working", applies: (row) => row.state === "working" },

@@ -12,7 +12,8 @@ import { toSingleLine } from "../widgets/editor.ts";
 import { scrollToOffset } from "../widgets/text-box.ts";
 import { ACCENT, DIM, ERROR, renderItem, SPACE, THEME, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import { hasActivityLine, renderActivityLine, renderStateCell } from "./live-cells.ts";
-import { listRowMarks } from "./marks.ts";
+import { CHECKED, listRowMarks } from "./marks.ts";
+import { appendTags } from "./tag-cells.ts";
 
 export type RowOptions = Readonly<{
   width: number;
@@ -20,6 +21,7 @@ export type RowOptions = Readonly<{
   projectWidth: number;
   agentWidth: number;
   now: number;
+  checked: ReadonlyMap<string, ListRow>;
 }>;
 
 /** Below these widths, a row drops its project, then shortens its agent, then drops the agent too. */
@@ -40,11 +42,13 @@ function renderDetails(row: ListRow, { width, projectWidth, agentWidth, now }: R
 
 function renderTitle(row: ListRow, selected: boolean, options: RowOptions): Line {
   const { width, projectWidth } = options;
-  const [state] = listRowMarks(row);
+  const isChecked = options.checked.has(row.session.key);
+  const [state] = isChecked ? [CHECKED] : listRowMarks(row);
   const named = projectWidth === 0 && width >= NARROW.project && !row.inCurrentProject && row.project !== "";
   const project = named ? [...truncate([toSafeSpan(row.project, THEME.project)], 14), toSpan(": ", THEME.project)] : [];
   const text = toSingleLine(row.session.title);
-  const style = { bold: selected, dim: row.session.automated || row.session.archived || row.session.hidden };
+  const plain = { bold: selected, dim: row.session.automated || row.session.archived || row.session.hidden };
+  const style = isChecked ? CHECKED.style : plain;
   const title = text === "" ? [toSpan("(no prompt)", DIM)] : mark([toSpan(text, style)], row.titleRanges);
   const machine = row.session.remote ? [toSafeSpan(row.session.remote, THEME.remote), SPACE] : [];
   const left = [
@@ -58,7 +62,9 @@ function renderTitle(row: ListRow, selected: boolean, options: RowOptions): Line
     ...title,
     ...(row.session.forkedFrom && !row.session.named ? [toSpan(" (fork)", DIM)] : []),
   ];
-  return renderItem(justifyLine(left, renderDetails(row, options), width - 1), selected, width);
+  const details = renderDetails(row, options);
+  const tagged = appendTags(left, row, width - 2 - measureLine(details));
+  return renderItem(justifyLine(tagged, details, width - 1), selected, width);
 }
 
 /** The first of the matches from which most different ones fit in the width. */

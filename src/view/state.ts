@@ -117,6 +117,8 @@ export type DialogState =
       choices: readonly Choice[];
       /** Those of them that contain the typed text or, if none does, something like it. */
       found: readonly Choice[];
+      /** Those that start with the text come first, and disabled ones last. Otherwise they keep their order. */
+      ranked: boolean;
       editor: Editor;
       index: number;
       top: number;

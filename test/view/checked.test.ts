@@ -152,6 +152,7 @@ test.each([40, 60, 80, 200])("each action can be seen and clicked at %i columns"
 
 test.each([
   ["delete", "Forget 2 sessions"],
+  ["ta", "Tag 2 sessions"],
   ["exprot", "Export 2 sessions"],
   ["tmux", "ah is not running inside tmux."],
 ])("searching the panel for %s", (word, wanted) => {

@@ -116,5 +116,5 @@ export function openActionSearch(state: BrowserState): BrowserState {
       run: (next) => runAction(next, dialog, index),
     };
   });
-  return openChoiceList(state, "Find an action", choices);
+  return openChoiceList(state, "Find an action", choices, { ranked: true });
 }

@@ -37,10 +37,10 @@ export function openChoiceList(
   state: BrowserState,
   title: string,
   choices: readonly Choice[],
-  index = 0,
+  { index = 0, ranked = false } = {},
 ): BrowserState {
   const editor = createEditor("");
-  return { ...state, dialog: { type: "picker", title, choices, found: choices, editor, index, top: 0 } };
+  return { ...state, dialog: { type: "picker", title, choices, found: choices, ranked, editor, index, top: 0 } };
 }
 
 export function openQueries(state: BrowserState, queries: readonly string[]): BrowserState {
@@ -61,7 +61,7 @@ export function openOutline(state: BrowserState): BrowserState {
     }),
   );
   const here = prompts.findLastIndex(({ number }) => number <= view.step.number);
-  return openChoiceList(state, "Prompts", choices, Math.max(0, here));
+  return openChoiceList(state, "Prompts", choices, { index: Math.max(0, here) });
 }
 
 export function openFind(state: BrowserState): BrowserState {
@@ -92,6 +92,9 @@ export function editDialog(state: BrowserState, input: Input): BrowserState {
   const matching = dialog.choices.filter(({ label, keywords = "" }) =>
     words.every((word) => normalize(`${label} ${keywords}`).includes(word)),
   );
+  const rank = ({ label, disabled }: Choice) =>
+    (disabled ? 2 : 0) + (normalize(label).startsWith(words[0] ?? "") ? 0 : 1);
+  if (dialog.ranked) matching.sort((a, b) => rank(a) - rank(b));
   const found = matching.length > 0 ? matching : findSimilar(dialog.choices, editor.text);
   return { ...state, dialog: { ...dialog, editor, found, index: 0, top: 0 } };
 }

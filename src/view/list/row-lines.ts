@@ -48,7 +48,7 @@ function renderTitle(row: ListRow, selected: boolean, options: RowOptions): Line
   const project = named ? [...truncate([toSafeSpan(row.project, THEME.project)], 14), toSpan(": ", THEME.project)] : [];
   const text = toSingleLine(row.session.title);
   const plain = { bold: selected, dim: row.session.automated || row.session.archived || row.session.hidden };
-  const style = isChecked ? CHECKED.style : plain;
+  const style = isChecked ? { ...CHECKED.style, bold: selected } : plain;
   const title = text === "" ? [toSpan("(no prompt)", DIM)] : mark([toSpan(text, style)], row.titleRanges);
   const machine = row.session.remote ? [toSafeSpan(row.session.remote, THEME.remote), SPACE] : [];
   const left = [

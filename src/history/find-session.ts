@@ -2,7 +2,6 @@
 
 import { expandPath } from "../config/host.ts";
 import { getRealPath } from "../config/real-path.ts";
-import { collapseWhitespace } from "../model/safe-text.ts";
 import { ONLY_PROMPTS_LEFT, type Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import type { History } from "../search/history.ts";
@@ -37,12 +36,6 @@ function findById(name: string, sessions: readonly Session[]): Session[] {
   return exact.length > 0 ? exact : started;
 }
 
-function findByGivenName(name: string, sessions: readonly Session[], history: History): Session[] {
-  const fold = (text: string) => collapseWhitespace(text).normalize("NFKC").toLowerCase();
-  const typed = fold(name);
-  return sessions.filter((session) => fold(history.getName(session) ?? "") === typed);
-}
-
 function describeAmbiguity(name: string, sessions: readonly Session[]): UserError {
   const ids = new Set(sessions.map(({ agent, id }) => `${agent}:${id}`));
   const getLabel = ({ agent, id, path }: Session) => (ids.size < sessions.length ? path : `${agent}:${id}`);
@@ -61,7 +54,7 @@ export function findSessionsByName(typed: string, history: History, agents?: rea
     const isId = name.length >= SHORTEST_SURE_PREFIX || withId.some(({ id }) => id.length === name.length);
     if (withId.length > 0 && isId) return withId;
     const withPath = findByPath(name, sessions, history);
-    const found = withPath.length > 0 ? withPath : findByGivenName(name, sessions, history);
+    const found = withPath.length > 0 ? withPath : history.findByName(name, sessions);
     return found.length > 0 ? found : withId;
   };
   const found = findAmong(history.catalog.sessions);

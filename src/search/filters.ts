@@ -92,12 +92,14 @@ const TEST_FACTORIES: Readonly<Record<Exclude<FilterKey, "in">, TestFactory>> = 
   tag: (value) => (session) => session.tags?.includes(normalizeTag(value)) ?? false,
   commit: createLinkTest("commit", isSameCommit),
   pr: createLinkTest("pull-request", isSameRequest),
-  thread: (value, { catalog }) => {
+  thread: (value, history) => {
+    const { catalog } = history;
     const typed = value.toLowerCase();
     const isNamed = (agent: string, id: string) =>
       [id, `${agent}:${id}`].some((name) => name.toLowerCase().startsWith(typed));
     const getThreadId = (session: Session) => catalog.threads.getThreadId(session);
-    const ids = new Set(catalog.sessions.filter(({ agent, id }) => isNamed(agent, id)).map(getThreadId));
+    const withId = catalog.sessions.filter(({ agent, id }) => isNamed(agent, id));
+    const ids = new Set((withId.length > 0 ? withId : history.findByName(value, catalog.sessions)).map(getThreadId));
     return (session) => ids.has(getThreadId(session)) || isNamed(session.agent, getThreadId(session));
   },
   model: (value, history) => (session) =>

@@ -6,6 +6,7 @@ import { clearFolderCache, isSameFolder } from "../config/same-folder.ts";
 import { maskSecrets, maskTruncated } from "../insights/secrets.ts";
 import { inferSessionState, isInProgress, QUIET_MS } from "../insights/state.ts";
 import { memoize } from "../model/memoize.ts";
+import { collapseWhitespace } from "../model/safe-text.ts";
 import { getSourceKey, type LiveSession, type Session, type SessionState } from "../model/session.ts";
 import { getLastPromptTime } from "../store/calls.ts";
 import type { Index } from "../store/database.ts";
@@ -123,6 +124,12 @@ export class History {
   getName(session: Session): string | null {
     // A subagent's own title is its task.
     return (session.subagent ? this.isRenamed(session) : session.named) ? session.title : null;
+  }
+
+  findByName(typed: string, sessions: readonly Session[]): Session[] {
+    const fold = (text: string) => collapseWhitespace(text).normalize("NFKC").toLowerCase();
+    const name = fold(typed);
+    return name === "" ? [] : sessions.filter((session) => fold(this.getName(session) ?? "") === name);
   }
 
   /** The keys of the pinned sessions. */

@@ -33,7 +33,7 @@ export const FILTERS = {
   tag: "a tag that you gave it",
   commit: "the hash of a commit that it made",
   pr: "the number of a pull request that it opened",
-  thread: "the id of any session of a thread",
+  thread: "the id or name of any session of a thread",
   model: "part of a model's name",
   tool: "a tool's name",
   since: "3d, 12h, yesterday or 2026-11-30",
@@ -92,8 +92,8 @@ function isValid(key: FilterKey, value: string): boolean {
   if (key === "tag") return findTagError(value) === null;
   if (key === "commit") return /^[\da-f]{4,64}$/i.test(value);
   if (key === "pr") return /^(#?\d+|https:\S+)$/.test(value);
-  // A thread's id has a digit, which `thread:main` in a log does not.
-  if (key === "thread") return /\d|^[\da-f]+$|_/i.test(value);
+  // An id has a digit, and a name often a hyphen, which `thread:main` in a log does not. Other names need quotes.
+  if (key === "thread") return /\d|^[\da-f]+$|[_-]/i.test(value);
   return key === "since" || key === "until" || key === "on" ? parseTimeSpec(value, 0) !== null : true;
 }
 
@@ -114,7 +114,7 @@ function parseTerm({ negated, key, value, quoted, pasted }: Word): Term | string
   if (isFilterKey(key)) {
     const typed = key === "in" || key === "is" ? value.toLowerCase() : value;
     const values = (quoted || key === "cmd" ? [typed] : typed.split(",")).filter((item) => item !== "" && item !== '"');
-    const usable = values.length > 0 && values.every((item) => isValid(key, item));
+    const usable = values.length > 0 && ((quoted && key === "thread") || values.every((item) => isValid(key, item)));
     if (usable) return { type: "filter", key, values, negated };
     const hopeless = values[0] !== undefined && !couldBecomeValid(key, values[0]);
     return hopeless

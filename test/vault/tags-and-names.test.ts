@@ -99,6 +99,11 @@ test("a name works in commands, completion, MCP tools and the library", async ()
   expect((await home.run(["show", "clay-prep"])).stdout).toContain("Wedge clay");
   expect(await complete(home, "resume", "web")).toEqual(["webhook-fix"]);
   expect(await complete(home, "resume", "c")).toEqual(["clay-prep", GLAZE]);
+  for (const [query, id] of [
+    ["thread:webhook-fix", GLAZE],
+    ['thread:"Clay-Prep"', CLAY],
+  ])
+    expect(await home.json(["find", "-a", query])).toMatchObject([{ id }]);
   const mcp = await connectMcp(home);
   expect(JSON.stringify(await mcp.call("show", { session: "webhook-fix" }))).toContain("Mix a glaze");
   const { openHistory } = createRequire(import.meta.url)(join(PROJECT, "dist/index.js"));

@@ -20,7 +20,7 @@ export function listScreens(name: ActionName, key: string): string[] {
   if (group === "search") return ["list", "prompt"];
   if (group === "actions") return isPrintable(key) ? ["panel"] : ["panel", "list", "reader"];
   if (name === "dialog.complete") return ["prompt"];
-  if (name === "dialog.right" || name === "dialog.left") return ["panel"];
+  if (name === "dialog.right" || name === "dialog.left" || name === "dialog.search") return ["panel"];
   if (group === "dialog") return ["panel", "prompt"];
   if (name === "list.actions") return ["list", "panel"];
   return [group];

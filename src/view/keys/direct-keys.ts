@@ -1,4 +1,4 @@
-import { openActions } from "../dialogs/open.ts";
+import { openActions } from "../dialogs/action-panel.ts";
 import { isAnswered } from "../list/listing.ts";
 import { DIALOG_KEYS } from "./dialog-keys.ts";
 import type { KeyCommand } from "./global-keys.ts";

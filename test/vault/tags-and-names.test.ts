@@ -3,7 +3,6 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
-import { buildCompletionReply } from "../../src/cli/completion/reply.ts";
 import { findTagError, normalizeTag } from "../../src/model/tags.ts";
 import { parseQuery } from "../../src/search/query.ts";
 import { readSessionMarks, setMarks } from "../../src/vault/marks.ts";
@@ -25,7 +24,7 @@ function fillHome() {
 }
 
 async function complete(home, ...words) {
-  const lines = (await buildCompletionReply(["fish", ...words], home.host)).split("\n");
+  const lines = (await home.run(["--complete", "fish", ...words])).stdout.split("\n");
   return lines.flatMap((line) => (line.includes("\t") ? line.split("\t")[0] : []));
 }
 

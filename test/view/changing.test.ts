@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { NO_SETTINGS } from "../../src/config/settings.ts";
 import { makeRow, openView, STATUS } from "../support/view.ts";
 
 const rows = (...keys) => keys.map((key) => makeRow(key));
@@ -118,7 +119,7 @@ describe("a change", () => {
     expect(made(view)).toEqual([["a", "forget"]]);
   });
 
-  const settings = { agents: {}, remotes: [{ name: "dev", host: "dev", ahPath: "ah" }] };
+  const settings = { ...NO_SETTINGS, remotes: [{ name: "dev", host: "dev", ahPath: "ah" }] };
   const context = { settings, host: { env: {}, home: "/home/me", cwd: "/home/me/app", platform: "linux" } };
   test.each([
     ["Not available in the demo", "prxRF", { kept: true }, { demo: true }],

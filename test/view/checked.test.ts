@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { MENU_ACTIONS } from "../../src/view/dialogs/actions.ts";
 import { makeRow, openView } from "../support/view.ts";
 
-const rows = (...keys) => keys.map((key) => makeRow(key));
+const rows = (...keys) => keys.map((key) => makeRow(key, { session: { path: `/${key}.jsonl` } }));
 const manyRows = (count) => Array.from({ length: count }, (_, index) => makeRow(`k${index}`));
 const tasks = (view) => view.effects.flatMap(({ task }) => task ?? []);
 const keysOf = ({ rows }) => rows.map(({ session }) => session.key);
@@ -153,7 +153,7 @@ test.each([40, 60, 80, 200])("each action can be seen and clicked at %i columns"
 test.each([
   ["delete", "Forget 2 sessions"],
   ["ta", "Tag 2 sessions"],
-  ["exprot", "Export 2 sessions"],
+  ["exportt", "Export 2 sessions"],
   ["tmux", "ah is not running inside tmux."],
 ])("searching the panel for %s", (word, wanted) => {
   const view = listed();

@@ -7,6 +7,7 @@ import { addRemoteSupport } from "../features/remote/with-remotes.ts";
 import { find } from "../features/sessions/find.ts";
 import { log } from "../features/sessions/log.ts";
 import { status } from "../features/status/status.ts";
+import { addTracing } from "../features/why/with-tracing.ts";
 import { listRequestedRemotes } from "../history/remote-names.ts";
 import { mcp } from "../mcp/declaration.ts";
 import { asText, asTexts } from "../model/json.ts";
@@ -89,7 +90,7 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   const nearest = findNearestName(asTexts(values.words)[0] ?? "", names);
   // A mistyped command must fail, not find the rest of its words.
   const query = { ...values, all: true, ...(nearest && { exact: true }) };
-  return runCommand(addRemoteSupport(find), query, context).catch((error) => {
+  return runCommand(addTracing(addRemoteSupport(find)), query, context).catch((error) => {
     if (!(error instanceof UserError && nearest)) throw error;
     throw new UserError(`${error.message} Did you mean the command ${nearest}?`);
   });

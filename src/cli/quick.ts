@@ -15,7 +15,8 @@ const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
 
 async function parsePlainRun([name = "", ...rest]: readonly string[]) {
   const declared = await COMMANDS[name]?.();
-  if (!declared) return undefined;
+  // Only the full bundle can trace a `why:` filter.
+  if (!declared || rest.some((word) => word.includes("why:"))) return undefined;
   const command = addRemoteSupport(declared);
   try {
     const { values, ignoredOptions } = parseValues(command, rest);

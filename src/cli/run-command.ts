@@ -5,6 +5,7 @@ import type { Result } from "../command/result.ts";
 import { withCommandContext } from "../command/with-context.ts";
 import type { Context } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
+import { EmptySelectionError } from "../history/select.ts";
 import { sanitizeText } from "../model/safe-text.ts";
 import { UserError } from "../model/user-error.ts";
 import { detectAudience } from "./audience.ts";
@@ -12,6 +13,7 @@ import { askLetter, launch } from "./launching.ts";
 import { readSessionArgument } from "./piped-session.ts";
 import { printDocument } from "./print/document.ts";
 import { printRows } from "./print/rows.ts";
+import { watchScope } from "./scope-note.ts";
 import { createProgressLine, OutputBuffer, warn, writeOut } from "./streams.ts";
 
 export function checkDisplay({ formats }: Command, values: AnyValues): void {
@@ -55,6 +57,8 @@ function createCaller(values: AnyValues, host: Host): Caller {
   return { note: warn, debug, confirm, onProgress: createProgressLine(), dataOnly: values.json === true };
 }
 
+const noteScope = (note: string | undefined) => note && warn(note);
+
 /** Returns the exit status. */
 export async function runStandalone(
   command: Command,
@@ -78,9 +82,16 @@ export async function runCommand(command: Command, values: AnyValues, context: C
   const result = await withCommandContext({ ...context, audience }, caller, async (run) => {
     caller.debug("started");
     output.restart();
-    const given = await command.run(own, run);
+    const scope = watchScope(own, run);
+    const given = await command.run(own, scope.run).catch(async (error) => {
+      // A command that takes the newest session fails if this folder has none.
+      if (error instanceof EmptySelectionError) noteScope(await scope.findNote());
+      throw error;
+    });
     if (given.type === "document" && !command.changes) refuseRowFormats(values);
-    await print(given, values, run, output);
+    const note = await scope.findNote();
+    // The note follows the result, so that a long listing does not scroll it away.
+    await print(given, values, run, output).finally(() => noteScope(note));
     return given;
   });
   caller.debug("done");

@@ -12,13 +12,14 @@ import { locate } from "../features/remote/locate.ts";
 import { encodeReplies } from "../features/remote/replies.ts";
 import { decodeRemoteMessage, encodeRemoteMessage, PROTOCOL } from "../features/remote/wire.ts";
 import { readPlainTranscript } from "../features/sessions/plain-transcript.ts";
+import { addTracing } from "../features/why/with-tracing.ts";
 import { asRecord, asText, type Json } from "../model/json.ts";
 import { describeError, UserError } from "../model/user-error.ts";
 import { LOCAL_COMMANDS } from "../registry/commands.ts";
 import { writeOut } from "./streams.ts";
 
 /** These commands only read, and only on this machine. */
-const SERVED = [...LOCAL_COMMANDS, locate].filter(({ remote }) => remote?.layouts);
+const SERVED = [...LOCAL_COMMANDS, addTracing(locate)].filter(({ remote }) => remote?.layouts);
 
 const send = (message: Json) => writeOut(encodeRemoteMessage(message));
 /** Sends a message without waiting for the pipe to drain. */

@@ -7,6 +7,11 @@ export const SCOPE = {
   all: { type: "flag", short: "a", help: "Look in every folder, not only the current one" },
   dir: { type: "text", short: "d", value: "PATH", help: "Look in exactly this folder" },
   here: { type: "flag", help: "Look in this git repository, with its subfolders and worktrees" },
+  where: {
+    type: "text",
+    value: "QUERY",
+    help: "Matches this query of the browser, such as 'edited:auth.ts is:errored'",
+  },
   agent: { type: "list", value: "NAME", help: "Only this agent's sessions; commas name several" },
   project: { type: "text", value: "NAME", help: "Only this project" },
   since: { type: "text", value: "WHEN", help: "Last active since 12h, 3d, 1w, 2m, today, yesterday or a date" },

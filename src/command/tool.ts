@@ -25,7 +25,7 @@ export type ToolSpec = Readonly<{
   answer(call: ToolInvocation): Promise<AnswerDraft>;
 }>;
 
-export const PLACE_AND_TIME = ["all", "dir", "agent", "project", "since", "until"];
+export const PLACE_AND_TIME = ["all", "dir", "where", "agent", "project", "since", "until"];
 export const FILTERS = [...PLACE_AND_TIME, "running", "no_archived", "subagents", "limit"];
 
 export const createCountArgument = (usual: number): Option => ({ type: "count", help: `Default ${usual}` });

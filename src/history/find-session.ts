@@ -7,7 +7,13 @@ import { UserError } from "../model/user-error.ts";
 import type { History } from "../search/history.ts";
 import { createAmbiguityError } from "./ambiguity.ts";
 import { parseRemoteSession } from "./remote-names.ts";
-import { explainEmptySelection, type SelectedSession, type SessionSelection, selectSessions } from "./select.ts";
+import {
+  EmptySelectionError,
+  explainEmptySelection,
+  type SelectedSession,
+  type SessionSelection,
+  selectSessions,
+} from "./select.ts";
 
 /** Some id starts with almost any shorter text by chance, so a name such as `db` or `e2e` wins over that. */
 const SHORTEST_SURE_PREFIX = 4;
@@ -101,7 +107,7 @@ export async function resolveSessionOrNewest(
   if (values.session !== undefined)
     return { session: resolveSession(values.session, history, values.agent, options), matched: null };
   const [newest] = await selectSessions(values, history, now, 1);
-  if (!newest) throw new UserError(await explainEmptySelection(values, history, now));
+  if (!newest) throw new EmptySelectionError(await explainEmptySelection(values, history, now));
   return newest;
 }
 

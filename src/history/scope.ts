@@ -13,6 +13,7 @@ import { type Period, parseTimeSpec } from "../model/time-spec.ts";
 import { UserError } from "../model/user-error.ts";
 import { Filter } from "../search/filters.ts";
 import type { History } from "../search/history.ts";
+import { createWhereFilter } from "./where.ts";
 
 export type Scope = Values<typeof SCOPE>;
 type Test = (session: Session) => boolean;
@@ -67,8 +68,16 @@ function memoizeFolderTest(test: (folder: string) => boolean): Test {
   return ({ cwd, otherFolders }) => (cwd !== null && testFolder(cwd)) || otherFolders.some(testFolder);
 }
 
+const defaultScoped = new WeakSet<History>();
+
+/** Whether a command looked at exactly the current folder because it was given no other scope. */
+export function hasUsedDefaultScope(history: History): boolean {
+  return defaultScoped.has(history);
+}
+
 function createFolderFilter(scope: Scope, history: History): Test | undefined {
   const { host } = history.context;
+  if (!scope.all && !scope.here && scope.dir === undefined) defaultScoped.add(history);
   if (scope.here) return memoizeFolderTest(history.createHereTest(expandRecordedPath(scope.dir ?? ".", host)));
   const typed = getScopeFolder(scope, host);
   return typed === null ? undefined : memoizeFolderTest((folder) => isSameFolder(folder, typed));
@@ -107,6 +116,7 @@ export function createScopeFilter(scope: Scope, history: History, now: number): 
     scope.running && ((session) => history.getLiveSession(session) !== null),
     scope.state && ((session) => scope.state?.includes(history.getState(session, now).state) === true),
     ...filters,
+    scope.where !== undefined && createWhereFilter(scope.where, history, now),
   ];
   const tests = optional.filter((test) => typeof test === "function");
   return (session) => tests.every((test) => test(session));

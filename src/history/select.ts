@@ -10,12 +10,14 @@ import type { History } from "../search/history.ts";
 import { Occurrences } from "../search/occurrences.ts";
 import { RegexMatcher } from "../search/regex-matcher.ts";
 import { findFirstRawMatch } from "./raw-match.ts";
-import { describeWiderScope, getScopeFolder, listSessionsInScope, type Scope } from "./scope.ts";
+import { createScopeFilter, describeWiderScope, getScopeFolder, listSessionsInScope, type Scope } from "./scope.ts";
 import { createSnippet } from "./snippet.ts";
 import { mentionUnknownFormats } from "./unknown-formats.ts";
 
 export type SessionSelection = Scope & Values<typeof MATCHING>;
 export type SelectedSession = Readonly<{ session: Session; matched: string | null }>;
+
+export class EmptySelectionError extends UserError {}
 
 const MATCHED_LENGTH = 100;
 
@@ -57,6 +59,15 @@ export async function filterByQuery(
     if (selected.push({ session, matched }) >= most) break;
   }
   return selected;
+}
+
+/** Counts the sessions that `--here` would add to the default scope. Outside a repository there are none. */
+export async function countElsewhereInRepository(values: SessionSelection, history: History, now: number) {
+  if (history.getFolder(history.context.host.cwd).repository === null) return 0;
+  const isInFolder = createScopeFilter({ subagents: true }, history, now);
+  const inRepository = listSessionsInScope({ ...values, here: true, limit: 0 }, history, now);
+  const others = inRepository.filter((session) => !isInFolder(session));
+  return (await filterByQuery(others, values, history)).length;
 }
 
 export function formatWiderScopeHint(count: number, where: string): string {

@@ -7,6 +7,7 @@ import type { Row } from "../command/result.ts";
 import { SCOPE } from "../command/shared-options.ts";
 import { find } from "../features/sessions/find.ts";
 import { search } from "../features/sessions/search.ts";
+import { addTracing, traceWhyFilters } from "../features/why/with-tracing.ts";
 import { findSessionsByName, resolveSession } from "../history/find-session.ts";
 import { getProjectName, listSessionsInScope } from "../history/scope.ts";
 import { getEntryKind } from "../model/event.ts";
@@ -70,8 +71,10 @@ export class LibraryQueries implements QueryHandlers {
     return Reflect.apply(this[method], this, args);
   }
 
-  sessions(filters: unknown): Session[] {
-    const sessions = listSessionsInScope(toCommandValues(filters, SCOPE, FILTERS), this.#history, Date.now());
+  async sessions(filters: unknown): Promise<Session[]> {
+    const values = toCommandValues(filters, SCOPE, FILTERS);
+    await traceWhyFilters(values, this.#history);
+    const sessions = listSessionsInScope(values, this.#history, Date.now());
     return sessions.map((session) => toPublicSession(this.#history, session));
   }
 
@@ -124,7 +127,7 @@ export class LibraryQueries implements QueryHandlers {
     const { context, index } = this.#history;
     const history = async () => this.#history;
     const run: CommandContext = { context, index, history, now: Date.now(), ...SILENT_CALLER };
-    const result = await command.run(values, run);
+    const result = await addTracing(command).run(values, run);
     const items: T[] = [];
     for await (const row of result.type === "rows" ? result.rows : []) {
       const item = convert(row);

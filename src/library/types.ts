@@ -63,6 +63,8 @@ export type Filters = Readonly<{
   dir?: string;
   /** The git repository of `dir` or `cwd`, with its subfolders and worktrees. */
   here?: boolean;
+  /** A query of the browser, such as `edited:auth.ts is:errored`. Every word must match. */
+  where?: string;
   agent?: string | readonly string[];
   project?: string;
   /** Last active since `12h`, `3d`, `1w`, `2m`, `today`, `yesterday` or a date. */

@@ -27,6 +27,7 @@ type Property = {
 const BRIEF_HELP: Readonly<Record<string, string>> = {
   all: "Every folder",
   dir: "Only this folder",
+  where: "As find's words, all required",
   agent: "",
   project: "",
   since: "3d, 1w, today or a date",

@@ -9,6 +9,7 @@ import { isRooted, type ToolSpec } from "../command/tool.ts";
 import { ToolInvocation } from "../command/tool-call.ts";
 import { expandRecordedPath } from "../config/host.ts";
 import { isInFolder } from "../config/same-folder.ts";
+import { listWhyTargets } from "../features/why/with-tracing.ts";
 import { findCallingSession } from "../history/current.ts";
 import { clipMiddle } from "../insights/budget.ts";
 import { maskSecrets } from "../insights/secrets.ts";
@@ -33,6 +34,8 @@ function checkFolderKnown({ isLocal }: ToolSpec, given: AnyValues, { dir, here }
     typeof given.dir === "string"
       ? !isRooted(given.dir)
       : dir === undefined && !here && (given.all === false || isLocal?.(given));
+  if (listWhyTargets(given).some((target) => !isRooted(target)))
+    throw new UserError("This shared server does not know your folder. Give why: an absolute path.");
   if (unknown) throw new UserError("This shared server does not know your folder. Give dir as an absolute path.");
 }
 

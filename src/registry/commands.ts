@@ -28,6 +28,7 @@ import { forget } from "../features/vault/forget.ts";
 import { mark } from "../features/vault/mark.ts";
 import { vault } from "../features/vault/vault.ts";
 import { why } from "../features/why/why.ts";
+import { addTracing } from "../features/why/with-tracing.ts";
 import { wrapped } from "../features/wrapped/wrapped.ts";
 
 /** Every command, under its heading in `ah --help`. */
@@ -42,10 +43,10 @@ const LOCAL_GROUPS: Readonly<Record<string, readonly Command[]>> = {
 };
 
 /** The commands without `--remote`, for the MCP server and other machines, which must not be able to start ssh. */
-export const LOCAL_COMMANDS: readonly Command[] = Object.values(LOCAL_GROUPS).flat();
+export const LOCAL_COMMANDS: readonly Command[] = Object.values(LOCAL_GROUPS).flat().map(addTracing);
 
 export const GROUPS = Object.fromEntries(
-  Object.entries(LOCAL_GROUPS).map(([title, commands]) => [title, commands.map(addRemoteSupport)]),
+  Object.entries(LOCAL_GROUPS).map(([title, commands]) => [title, commands.map(addRemoteSupport).map(addTracing)]),
 );
 
 export const COMMANDS: readonly Command[] = Object.values(GROUPS).flat();

@@ -17,12 +17,12 @@ import {
 import { listLinks } from "../store/links.ts";
 import type { SessionTree } from "./catalog.ts";
 import { createFileNameTest } from "./file-name.ts";
-import type { History } from "./history.ts";
+import type { History, TracedCall } from "./history.ts";
 import { isSameCommit, isSameRequest } from "./published.ts";
 import type { FilterKey } from "./query.ts";
 
 /** A test that looks at tool calls gives the calls that pass it. */
-type Test = (session: Session) => boolean | readonly number[];
+type Test = (session: Session) => boolean | readonly (number | TracedCall)[];
 type TestFactory = (value: string, history: History, now: number) => Test;
 
 const isSameName = (a: string | null, b: string) => a?.toLowerCase() === b.toLowerCase();
@@ -75,6 +75,7 @@ const createDayTest: TestFactory = (value, { index }, now) => {
 const TEST_FACTORIES: Readonly<Record<Exclude<FilterKey, "in">, TestFactory>> = {
   edited: createFileTest(true),
   file: createFileTest(false),
+  why: (value, history) => (session) => history.traces.get(value)?.get(session.key) ?? [],
   cmd: (value, history) => (session) =>
     listCommandsRun(history.index, session).flatMap(([entry, command]) =>
       containsNormalized(history.mask(command), value) ? entry : [],
@@ -119,16 +120,18 @@ const TEST_FACTORIES: Readonly<Record<Exclude<FilterKey, "in">, TestFactory>> = 
 };
 
 /** What a subagent did counts for its parent. */
-const OF_CALLS: readonly FilterKey[] = ["edited", "file", "cmd", "tool", "commit", "pr"];
+const OF_CALLS: readonly FilterKey[] = ["edited", "file", "why", "cmd", "tool", "commit", "pr"];
 
-export type CallRef = Readonly<{ session: Session; number: number }>;
+export type CallRef = Readonly<{ session: Session; number: number }> & Partial<TracedCall>;
 
 export class Filter {
+  readonly key: FilterKey;
   readonly looksAtCalls: boolean;
   readonly values: readonly string[];
   readonly #tests: readonly Test[];
 
   constructor(key: FilterKey, values: readonly string[], history: History, now: number) {
+    this.key = key;
     this.looksAtCalls = OF_CALLS.includes(key);
     this.values = values;
     this.#tests = key === "in" ? [] : values.map((value) => TEST_FACTORIES[key](value, history, now));
@@ -145,8 +148,8 @@ export class Filter {
       this.#tests
         .map((test) => this.looksAtCalls && test(session))
         .flatMap((found) => (typeof found === "boolean" ? [] : found))
-        .sort((a, b) => a - b)
-        .map((number) => ({ session, number })),
+        .map((call) => (typeof call === "number" ? { session, number: call } : { session, ...call }))
+        .sort((a, b) => a.number - b.number),
     );
   }
 }

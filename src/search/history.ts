@@ -24,6 +24,9 @@ function applyMarks(session: Session, marks: Marks | undefined): Session {
   return { ...session, pinned, hidden, tags, ...(name ? { title: name, named: true } : {}) };
 }
 
+/** A call that is behind a line or file. The strongest evidence has the highest `strength`; `line` is what it wrote. */
+export type TracedCall = Readonly<{ number: number; strength: number; line?: string }>;
+
 /** The data behind every query: the index, and the folders and processes that its sessions refer to. */
 export class History {
   readonly context: Context;
@@ -33,6 +36,8 @@ export class History {
   readonly catalog: Catalog;
   /** Secrets are masked in all of its texts and titles, before they are searched or cut. */
   readonly masked: boolean;
+  /** For each value of `why:`, the calls by session key. Tracing runs git, so the caller does it before it searches. */
+  readonly traces = new Map<string, ReadonlyMap<string, readonly TracedCall[]>>();
   readonly #moves: ReadonlyMap<string, string>;
   readonly #maskName = memoize(maskSecrets);
   readonly #findDeletionAge = memoize(findEarlyDeletionAge);

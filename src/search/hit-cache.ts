@@ -45,7 +45,9 @@ export class HitCache {
     let highlights = yield* chooseHighlights(compiled, resolved, tree);
     const location = given
       ? null
-      : ((resolved && (yield* findBestLocation(resolved, tree))) ?? compiled.search.listCalls(tree)[0]);
+      : (compiled.search.findTracedCall(tree) ??
+        (resolved && (yield* findBestLocation(resolved, tree))) ??
+        compiled.search.listCalls(tree)[0]);
     const passage = given ?? (location ? readPassage(compiled.history, location, highlights) : null);
     const around = passage?.text.slice(Math.max(0, passage.range[0] - 40), passage.range[1] + 40) ?? tree.session.title;
     if (!given && highlights.findRanges(around).length === 0)

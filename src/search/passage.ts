@@ -5,6 +5,7 @@ import { shortenPath } from "../model/paths.ts";
 import { sanitizeLine } from "../model/safe-text.ts";
 import type { Session } from "../model/session.ts";
 import { type Chunk, FRAGMENT_END } from "../store/chunk.ts";
+import type { CallRef } from "./filters.ts";
 import type { Highlights } from "./highlights.ts";
 import type { History } from "./history.ts";
 import type { TextPosition } from "./position.ts";
@@ -39,7 +40,13 @@ export function readPassage({ texts }: History, location: MatchLocation, highlig
     const stored = texts.readEntry(session.row, location.number);
     if (!stored) return null;
     const fragments = listFragments(stored.entry);
-    const ranges = fragments.map((text) => (highlights.words.length > 0 ? highlights.findRanges(text)[0] : undefined));
+    const { line }: CallRef = location;
+    const findRange = (text: string): Range | undefined => {
+      if (!line) return highlights.words.length > 0 ? highlights.findRanges(text)[0] : undefined;
+      const start = text.indexOf(line);
+      return start < 0 ? undefined : [start, start + line.length];
+    };
+    const ranges = fragments.map(findRange);
     const fragment = Math.max(0, ranges.findIndex(Boolean));
     return { session, stored, fragment, range: ranges[fragment] ?? [0, 0], text: fragments[fragment] ?? "" };
   }

@@ -2,6 +2,7 @@ import { normalize } from "../model/normalize.ts";
 import { SESSION_STATES } from "../model/session.ts";
 import { findTagError } from "../model/tags.ts";
 import { parseTimeSpec } from "../model/time-spec.ts";
+import { UserError } from "../model/user-error.ts";
 import { findPatternError } from "./pattern.ts";
 
 export const WHERES = ["user", "assistant", "tool-input", "tool-output", "thinking", "error", "title"] as const;
@@ -24,6 +25,7 @@ export const STATES = [
 export const FILTERS = {
   edited: "a file that the session changed",
   file: "a file that it changed or read",
+  why: "FILE, FILE:LINE or FILE:FIRST-LAST, for the sessions behind it",
   cmd: "part of a command that it ran",
   in: WHERES.join(", "),
   agent: "an agent",
@@ -181,6 +183,24 @@ export function parseQuery(text: string): Query {
     }
   }
   return { clauses, within, tokens };
+}
+
+/** For a command, which cannot underline what it ignores. `strict` also refuses an impossible value, as in `on:click`. */
+export function checkQuery(text: string, { strict = false } = {}): void {
+  const refuse = ({ start, end }: Pick<Token, "start" | "end">, hint?: string) => {
+    throw new UserError(`Invalid filter '${text.slice(start, end)}': ${hint}. Quotes make it text.`);
+  };
+  for (const token of parseQuery(text).tokens) if (token.role === "invalid") refuse(token, token.hint);
+  for (const word of strict ? tokenize(text) : []) {
+    const term = parseTerm(word);
+    if (isFilterKey(word.key) && typeof term !== "string" && term.type === "text")
+      refuse(word, `${word.key}: takes ${FILTERS[word.key]}`);
+  }
+}
+
+/** Every value that the query gives a filter, negated or not. */
+export function listFilterValues({ clauses }: Query, key: FilterKey): string[] {
+  return clauses.flat().flatMap((term) => (term.type === "filter" && term.key === key ? term.values : []));
 }
 
 /** The one word or pasted text of a clause, if it is scored instead of required. */

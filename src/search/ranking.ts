@@ -111,7 +111,7 @@ export class Ranking {
   /** Whether the first `wanted` places are final. */
   isSettled(wanted: number): boolean {
     if (this.#isDone || this.#found.length < wanted) return this.#isDone;
-    if (!this.#compiled.hasText) return true;
+    if (!this.#compiled.hasText) return this.#compiled.search.traceFilters.length === 0;
     const isFinal = ({ section, score }: RankedMatch) =>
       section < 0 || (section === SECTION.usual && score >= this.#bound);
     return this.#order.sort === "best" && this.#found.filter(isFinal).length >= wanted;
@@ -129,10 +129,11 @@ export class Ranking {
     this.#isDone = true;
   }
 
-  /** Filters alone leave nothing to rank by. */
+  /** Filters alone leave nothing to rank by, except the evidence for `why:`. */
   *#list(): Resumable<void> {
     const { getUrgency, isOnTop, isHere, isExcluded } = this.#order;
     const { trees } = this.#context;
+    const { search } = this.#compiled;
     const sections = trees.map((tree) => {
       const urgency = getUrgency?.(tree);
       if (urgency !== undefined) return SECTION.onTop - urgency;
@@ -141,8 +142,14 @@ export class Ranking {
     for (const section of [...new Set(sections)].sort((a, b) => a - b)) {
       for (let place = sections.indexOf(section); place >= 0; place = sections.indexOf(section, place + 1)) {
         const tree = trees[place];
-        if (tree && !isExcluded?.(tree) && (yield* this.#compiled.search.matches(tree)))
-          this.#found.push({ tree, place, section, score: 0, missing: NO_WORDS });
+        if (tree && !isExcluded?.(tree) && (yield* search.matches(tree)))
+          this.#found.push({
+            tree,
+            place,
+            section,
+            score: search.findTracedCall(tree)?.strength ?? 0,
+            missing: NO_WORDS,
+          });
         yield;
       }
     }

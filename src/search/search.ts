@@ -21,6 +21,8 @@ export class Search {
   readonly choices: readonly (readonly TermMatcher[])[];
   /** The filters on tool calls that are not negated. */
   readonly callFilters: readonly Filter[];
+  /** Those of them that are `why:` filters. */
+  readonly traceFilters: readonly Filter[];
   readonly scanner: Scanner;
   /** Each holds if any of its conditions does. */
   readonly #clauses: readonly (readonly Condition[])[];
@@ -45,6 +47,7 @@ export class Search {
     this.callFilters = wanted
       .flat()
       .flatMap((subject) => (subject instanceof Filter && subject.looksAtCalls ? subject : []));
+    this.traceFilters = this.callFilters.filter(({ key }) => key === "why");
   }
 
   /** The result is cached, so a repeated search reads only the session trees that changed. */
@@ -68,6 +71,12 @@ export class Search {
 
   listCalls(tree: SessionTree): CallRef[] {
     return this.callFilters.flatMap((filter) => filter.listCalls(tree));
+  }
+
+  /** The call that is the strongest evidence for a `why:` filter. */
+  findTracedCall(tree: SessionTree): CallRef | undefined {
+    const calls = this.traceFilters.flatMap((filter) => filter.listCalls(tree));
+    return calls.sort((a, b) => (b.strength ?? 0) - (a.strength ?? 0))[0];
   }
 
   *#meets(clause: readonly Condition[], tree: SessionTree): Resumable<boolean> {

@@ -4,6 +4,7 @@
  */
 
 import type { Host } from "../config/host.ts";
+import { groupBy } from "../model/group-by.ts";
 import { sanitizeLine, shorten } from "../model/safe-text.ts";
 import { UserError } from "../model/user-error.ts";
 import { findProgram } from "./find-program.ts";
@@ -56,6 +57,8 @@ async function runGit(host: Host, cwd: string, args: readonly string[]) {
 const toGitError = (error: string) => new UserError(`git failed: ${shorten(sanitizeLine(error), 400)}`);
 
 const listDiffSides = ({ hash, parent }: Commit) => (parent ? [parent, hash] : ["--root", hash]);
+
+type Blame = Revision & Readonly<{ lines: ReadonlyMap<number, number> }>;
 
 export class Repository {
   /** The top of the checkout. */
@@ -160,16 +163,24 @@ export class Repository {
     return (blob && (await this.#readFetched("cat-file", "blob", blob))) ?? null;
   }
 
-  /** The commit that added a line, ignoring white space, and its number there. Undefined if history is not fetched. */
-  async blame(from: Commit, path: string, line: number): Promise<(Revision & Readonly<{ line: number }>) | undefined> {
-    const options = ["--porcelain", "--no-textconv", "--no-ignore-revs-file", "-w", `-L${line},${line}`];
+  /**
+   * The commits that added the lines from `first` to `last`, ignoring white space. `lines` maps each line's number in
+   * `from` to its number in that commit. Undefined if history is not fetched.
+   */
+  async blame(from: Commit, path: string, first: number, last: number): Promise<Blame[] | undefined> {
+    const options = ["--line-porcelain", "--no-textconv", "--no-ignore-revs-file", "-w", `-L${first},${last}`];
     const answer = await this.#readFetched("blame", ...options, from.hash, "--", path);
     if (answer === undefined) return undefined;
-    const [hash = "", number] = answer.split(" ", 2);
-    // Blame quotes unusual names like C strings.
-    const name = /^filename (.+)/m.exec(answer)?.[1] ?? path;
-    const commit = await this.findCommit(hash);
-    if (!commit) throw toGitError(`blame named no commit for ${path}`);
-    return { commit, path: name.startsWith('"') ? unquoteName(name) : name, line: Number(number) };
+    const records = answer.matchAll(/(?<=^|\n)([0-9a-f]{40,}) (\d+) (\d+)[^]*?\nfilename ([^\n]+)/g);
+    const blames: Blame[] = [];
+    for (const group of groupBy(records, ([, hash, , , name]) => `${hash} ${name}`).values()) {
+      const [, hash = "", , , name = path] = group[0] ?? [];
+      const commit = await this.findCommit(hash);
+      if (!commit) throw toGitError(`blame named no commit for ${path}`);
+      const lines = new Map(group.map(([, , then, now]) => [Number(now), Number(then)]));
+      // Blame quotes unusual names like C strings.
+      blames.push({ commit, path: name.startsWith('"') ? unquoteName(name) : name, lines });
+    }
+    return blames;
   }
 }

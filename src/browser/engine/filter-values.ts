@@ -1,4 +1,4 @@
-import { identifyFolder } from "../../config/same-folder.ts";
+import { findPathBelow, identifyFolder } from "../../config/same-folder.ts";
 import { getBaseName, shortenPath } from "../../model/paths.ts";
 import type { Resumable } from "../../model/resumable.ts";
 import type { Session } from "../../model/session.ts";
@@ -34,14 +34,16 @@ function listFolders(sessions: readonly Session[]): string[] {
 export function* collectFilterValues(history: History): Resumable<EngineStatus["values"]> {
   const { sessions } = history.catalog;
   const tools: string[] = [];
-  const files: { name: string; edited: boolean }[] = [];
+  const files: { name: string; path: string; edited: boolean }[] = [];
   for (const session of sessions.slice(0, RECENT)) {
     for (const [, name] of listToolsUsed(history.index, session)) tools.push(name);
     for (const { path, edited } of listTouchedFiles(history.index, session))
-      files.push({ name: getBaseName(path), edited });
+      files.push({ name: getBaseName(path), path, edited });
     yield;
   }
+  const editedPaths = rankByFrequency(files.map((file) => (file.edited ? file.path : null)));
   return {
+    why: editedPaths.flatMap((path) => findPathBelow(path, history.context.host.cwd) || []),
     agent: rankByFrequency(sessions.map((session) => session.agent)),
     project: rankByFrequency(sessions.map((session) => history.getProjectName(session))),
     dir: rankByFrequency(listFolders(sessions)).map((path) => shortenPath(path, history.context.host.home)),

@@ -21,11 +21,12 @@ import { buildLinks, buildPage } from "./pages.ts";
 import { Scheduler } from "./scheduler.ts";
 import { SemanticLookup } from "./semantic.ts";
 import { TabBuilder } from "./tabs/builder.ts";
+import { TraceLookup } from "./traces.ts";
 
 /** The most urgent first. */
 const JOBS = ["page", "list", "tab", "matches", "details", "warm-up", "values", "analysis"] as const;
 type JobName = (typeof JOBS)[number];
-const VOLATILE_FILTERS: readonly FilterKey[] = ["is", "tag", "project", "since", "until", "on"];
+const VOLATILE_FILTERS: readonly FilterKey[] = ["is", "tag", "why", "project", "since", "until", "on"];
 /** Enough for the list, the reader's find, and a few Backspaces. */
 const CACHED_QUERIES = 8;
 /** A cached query holds data for every session, so a large history caches fewer queries. */
@@ -57,6 +58,7 @@ export class QueryCoordinator {
   #page: { request: PageRequest; tree: SessionTree | undefined; links?: string } | null = null;
   readonly #analyses: AnalysisCache;
   readonly #tabs: TabBuilder;
+  readonly #traces: TraceLookup;
   #tab: { request: TabRequest; stale: boolean; sent: string } | null = null;
 
   constructor(history: History, callbacks: CoordinatorCallbacks) {
@@ -69,6 +71,10 @@ export class QueryCoordinator {
       () => this.#page && this.requestPage(this.#page.request),
     );
     this.semantic = new SemanticLookup(history, () => this.#listAgain());
+    this.#traces = new TraceLookup(history, () => {
+      this.#dropVolatileQueries();
+      this.#listAgain();
+    });
     this.#version = history.index.version;
     history.catalog.update();
   }
@@ -157,6 +163,7 @@ export class QueryCoordinator {
     this.#scheduler.drop(...JOBS);
     this.#analyses.cancel();
     this.semantic.close();
+    this.#traces.close();
     this.history.index.close();
   }
 
@@ -270,6 +277,12 @@ export class QueryCoordinator {
     this.#listStale = false;
     this.#listedWhenIndexed = indexed;
     this.#scheduler.drop("details");
+    const trace = this.#traces.getOutcome(hits.compiled.query, indexed);
+    if (trace !== "traced") {
+      this.#scheduler.drop("list");
+      if (trace !== "awaited") fail(trace.explanation);
+      return;
+    }
     this.#start("list", lister.search(inParts), fail, () => {
       if (this.#listStale) this.#startList(false);
       else this.#start("details", lister.fillInDetails(), fail);

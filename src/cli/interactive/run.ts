@@ -15,6 +15,7 @@ import { detectAudience } from "../audience.ts";
 import { CANCELLED } from "../launching.ts";
 import { formatTsvCell, toCellText } from "../print/cells.ts";
 import { checkDisplay, runCommand } from "../run-command.ts";
+import { watchScope } from "../scope-note.ts";
 import { createProgressLine, warn, writeOut } from "../streams.ts";
 import { renderPickerCells } from "./cells.ts";
 import { loadPickerRows, type PickerRows } from "./picker-rows.ts";
@@ -61,7 +62,10 @@ async function pick(command: Command, picker: PickerSpec, values: AnyValues, con
   const debug = (said: string) => values.debug && warn(said);
   const caller = { note, debug, onProgress: createProgressLine() };
   const { offer, row, picked } = await withCommandContext(context, caller, async (run) => {
-    const offer = await loadPickerRows(command, picker, values, run);
+    const scope = watchScope(values, run);
+    const offer = await loadPickerRows(command, picker, values, scope.run);
+    const scopeNote = await scope.findNote();
+    if (scopeNote) note(scopeNote);
     if (offer.rows.length === 0) return { offer, picked: true };
     // Only the list makes its previews from this run. The others may stay open for long, so the index is released first.
     if (selector || canUseBrowser(offer, values)) return { offer, picked: false };

@@ -26,7 +26,7 @@ import { HitCache } from "../../search/hit-cache.ts";
 import { listInterpretations } from "../../search/interpretations.ts";
 import { markExcerpt } from "../../search/passage.ts";
 import { formatPosition } from "../../search/position.ts";
-import { buildQueryFromArgs } from "../../search/query.ts";
+import { buildQueryFromArgs, checkQuery } from "../../search/query.ts";
 import { compareRanks, type RankedMatch, Ranking, type RankingOptions } from "../../search/ranking.ts";
 import { adviseOnNoMatch } from "../../search/suggestions.ts";
 import { compareNewestFirst } from "../../store/sessions.ts";
@@ -82,11 +82,7 @@ function describePassage(hitCache: HitCache, { tree, meaning }: RankedMatch, len
 function prepareSearch(text: string, values: FindValues, history: History, now: number): Search {
   const { catalog, currentProject } = history;
   const compiled = new CompiledQuery(text, history, now, { exact: values.exact });
-  const invalid = compiled.query.tokens.find((token) => token.role === "invalid");
-  if (invalid)
-    throw new UserError(
-      `Invalid filter '${text.slice(invalid.start, invalid.end)}': ${invalid.hint}. Quotes make it text.`,
-    );
+  checkQuery(text);
   const scope = { ...values, all: !values.here, subagents: true, limit: 0 };
   const promptsOnly = compiled.hasText ? catalog.promptsOnly.filter(createScopeFilter(scope, history, now)) : [];
   const inScope = listSessionsInScope(scope, history, now).concat(promptsOnly).sort(compareNewestFirst);

@@ -44,11 +44,11 @@ function showsAuthor(match: EditMatch, timely: boolean, isRecent: boolean): bool
 }
 
 async function gradeEdits(history: History, origin: ChangeOrigin, file: OriginFile, edits: FileEdit[], since: number) {
-  const { commit, line } = origin;
+  const { commit, lines: asked } = origin;
   const { diff: wholeDiff, lacksPast } = await file.wholeDiff();
   const masked = wholeDiff.split("\n").map((text) => history.mask(text));
   const version = new FileVersion(masked.join("\n"));
-  const isWanted = (number: number) => (line === undefined ? version.isNew(number) : number === line);
+  const isWanted = (number: number) => asked?.has(number) ?? version.isNew(number);
   const claimed = new Set<string>();
   const authors = new Set<Session>();
   const matches = dropCopiedItems(
@@ -56,7 +56,7 @@ async function gradeEdits(history: History, origin: ChangeOrigin, file: OriginFi
     ({ edit, diff }) => ({ ...edit, text: diff }),
   ).map((each) => {
     const lines = version.findWrittenLines(each.diff);
-    const own = [...lines.keys()].filter((number) => version.isNew(number) || number === line);
+    const own = [...lines.keys()].filter((number) => version.isNew(number) || asked?.has(number));
     // Writing a file whole repeats its old lines, which belong to the match though they are not new.
     const match = version.weighMatch(each.diff, each.whole && each.timely ? [...lines.keys()] : own);
     const isRecent = commit ? getEditTime(each.edit) >= commit.authoredAt - SHORTLY_BEFORE : each.timely;
@@ -125,10 +125,10 @@ function findTimeClues(history: History, checkouts: Checkouts, { authoredAt }: C
 
 /** Weak evidence is returned only if there is nothing better. */
 export async function findClues(history: History, checkouts: Checkouts, origin: ChangeOrigin): Promise<Clue[]> {
-  const { commit, line } = origin;
+  const { commit, lines } = origin;
   const edits = await findEditClues(history, checkouts, origin);
   const writes = edits.filter(({ grade }) => grade === "wrote");
-  const best = line !== undefined && writes.length > 0 ? writes : edits;
+  const best = lines && writes.length > 0 ? writes : edits;
   const clues = commit ? [...best, ...findCommitClues(history, commit)] : best;
   return clues.length === 0 && commit ? findTimeClues(history, checkouts, commit) : clues;
 }

@@ -24,7 +24,7 @@ function excerptDiff({ diff, written }: Clue): string | null {
   return [...shown, ...(start + EDIT_ROWS < rows.length ? ["…"] : [])].join("\n");
 }
 
-const compareStrength = (a: Clue, b: Clue) =>
+export const compareStrength = (a: Clue, b: Clue) =>
   GRADES.indexOf(a.grade) - GRADES.indexOf(b.grade) || (b.written?.size ?? 0) - (a.written?.size ?? 0);
 
 function buildFinding(history: History, top: Session, best: Clue, clues: readonly Clue[]) {

@@ -18,11 +18,11 @@ export type OriginFile = GitChangedFile &
     readPast(): Promise<Readonly<{ since: number; names: readonly string[] }>>;
   }>;
 
-/** A commit, or the uncommitted changes if `commit` is null. `line` narrows it to one line of its only file. */
+/** A commit, or the uncommitted changes if `commit` is null. `lines` narrows it to some lines of its only file. */
 export type ChangeOrigin = Readonly<{
   commit: Commit | null;
   files: readonly OriginFile[];
-  line?: number;
+  lines?: ReadonlySet<number>;
   /** The line is committed, but a partial clone cannot tell in which commit. */
   isCommitUnknown?: boolean;
 }>;
@@ -132,17 +132,30 @@ export async function readWorkingFile(repository: Repository, path: string) {
       return origins;
     },
 
-    async findLineOrigin(line: number): Promise<ChangeOrigin> {
-      if (line < 1 || line > lines.length)
-        throw new UserError(`There is no line ${line}: ${path} has ${pluralize(lines.length, "line")}.`);
-      const place = places[line - 1];
-      if (!head || place === undefined) return { commit: null, files, line };
-      const blamed = await repository.blame(head, oldPath, place + 1);
-      if (blamed) return { ...(await createCommitOrigin(repository, blamed.commit, blamed.path)), line: blamed.line };
-      // The line's text can still be looked for in the edits of any time.
+    /** Returns the changes that added these lines, newest first. A range may run past the end of the file. */
+    async findLineOrigins(first: number, last: number): Promise<ChangeOrigin[]> {
+      if (first < 1 || first > lines.length)
+        throw new UserError(`There is no line ${first}: ${path} has ${pluralize(lines.length, "line")}.`);
+      const wanted = places.slice(first - 1, last).map((place, i) => ({ now: first + i, atHead: (place ?? -1) + 1 }));
+      const [fresh, old] = [wanted.filter(({ atHead }) => atHead === 0), wanted.filter(({ atHead }) => atHead > 0)];
+      const toNumbers = (some: typeof wanted) => new Set(some.map(({ now }) => now));
+      const origins: ChangeOrigin[] = fresh.length > 0 ? [{ commit: null, files, lines: toNumbers(fresh) }] : [];
+      const [top, bottom] = [old[0], old.at(-1)];
+      if (!head || !top || !bottom) return origins;
+      const blames = await repository.blame(head, oldPath, top.atHead, bottom.atHead);
+      for (const blame of blames?.sort((a, b) => b.commit.committedAt - a.commit.committedAt) ?? []) {
+        const numbers = new Set(old.flatMap(({ atHead }) => blame.lines.get(atHead) ?? []));
+        if (numbers.size > 0)
+          origins.push({ ...(await createCommitOrigin(repository, blame.commit, blame.path)), lines: numbers });
+      }
+      if (blames) return origins;
+      // The lines' text can still be looked for in the edits of any time.
       const file = { path, oldPath, wholeDiff: async () => ({ diff: markAdded(lines) }) };
       const readPast = async () => ({ since: Number.POSITIVE_INFINITY, names: [path, oldPath] });
-      return { commit: null, files: [{ ...file, readPast }], line, isCommitUnknown: true };
+      return [
+        ...origins,
+        { commit: null, files: [{ ...file, readPast }], lines: toNumbers(old), isCommitUnknown: true },
+      ];
     },
   };
 }

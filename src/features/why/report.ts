@@ -17,7 +17,7 @@ const quoteIfNeeded = (word: string) => (/^\w[\w.:-]*$/.test(word) ? word : quot
 
 function describeEvidence({ evidence, made_commit, lines_written, files }: ShownFinding, kind: Kind): string {
   const others = files.length > NAMED_FILES ? ` and ${files.length - NAMED_FILES} more` : "";
-  const named = kind === "line" || kind === "file" ? "this file" : files.slice(0, NAMED_FILES).join(", ") + others;
+  const named = kind !== "commit" && kind !== "words" ? "this file" : files.slice(0, NAMED_FILES).join(", ") + others;
   const also = made_commit ? " and made the commit" : "";
   return {
     wrote: kind === "line" ? `Wrote this line${also}` : `Wrote ${pluralize(lines_written, "line")} of ${named}${also}`,
@@ -79,8 +79,11 @@ function renderChange(change: WhyResult["changes"][number], result: WhyResult): 
 }
 
 export function renderWhyResult(result: WhyResult): Line[] {
-  const { kind, file, line, text, changes, mentions } = result;
-  const named = toSpan(line === null ? `${file}` : `${file}:${line}`, { color: "cyan", bold: true });
+  const { kind, file, line, last_line, text, changes, mentions } = result;
+  const named = toSpan(`${file}${line ? `:${line}` : ""}${last_line ? `-${last_line}` : ""}`, {
+    color: "cyan",
+    bold: true,
+  });
   const blocks: Line[][] = [
     ...(file === null ? [] : [[text ? [named, toSpan(`  ${shorten(collapseWhitespace(text), 200)}`)] : [named]]]),
     ...changes.map((change) => renderChange(change, result)),

@@ -21,7 +21,12 @@ export const why = declare(
       ["ah why retry backoff", "commits and sessions here with these words"],
     ],
     options: {
-      target: { type: "words", place: "argument", value: "TARGET", help: "FILE, FILE:LINE, a commit, or words" },
+      target: {
+        type: "words",
+        place: "argument",
+        value: "TARGET",
+        help: "FILE, FILE:LINE, FILE:FIRST-LAST, a commit, or words",
+      },
       max_commits: {
         type: "count",
         value: "N",
@@ -35,9 +40,10 @@ export const why = declare(
       all: { ...SCOPE.all, help: "Look for words in every folder's sessions, not only this repository's" },
     },
     fields: {
-      kind: "How the target was interpreted: line, file, commit or words",
+      kind: "How the target was interpreted: line, range, file, commit or words",
       file: "The file that was asked about",
-      line: "The number of the line",
+      line: "The number of the line, or of a range's first",
+      last_line: "The number of a range's last line",
       text: "What the line holds",
       repository: "The checkout that was read",
       changes:

@@ -25,6 +25,7 @@ export type BrowserOptions = Readonly<{
   engine: Engine;
   query: string;
   demo: boolean;
+  prints?: boolean;
   liveOnly?: boolean;
   picking?: PickOptions;
 }>;
@@ -46,9 +47,9 @@ class BrowserApp {
   #lagTimer: NodeJS.Timeout | undefined;
   #closing: Promise<void> | undefined;
 
-  constructor({ context, engine, query, demo, liveOnly, picking }: BrowserOptions, terminal: Terminal) {
+  constructor({ context, engine, query, demo, prints, liveOnly, picking }: BrowserOptions, terminal: Terminal) {
     const { host } = context;
-    const env = { context, demo, liveOnly, picking, tmux: isInsideTmux(host), pager: findPager(host) !== undefined };
+    const env = { context, demo, prints, liveOnly, picking, tmux: isInsideTmux(host), pager: findPager(host) !== undefined };
     this.#engine = engine;
     this.#vaultActions = new VaultActions(context);
     this.#loop = new TerminalLoop(terminal, createInitialState(env, query, terminal.size(), Date.now()));
@@ -111,10 +112,11 @@ class BrowserApp {
   }
 
   async #performTask(task: BrowserTask): Promise<void> {
-    const { context, demo } = this.#loop.state;
+    const { context, demo, prints } = this.#loop.state;
     const result = await runTask(task, {
       context,
       demo,
+      prints,
       terminal: this.#loop.terminal,
       vaultActions: this.#vaultActions,
       isClosed: () => this.#loop.closed,

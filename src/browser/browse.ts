@@ -32,7 +32,7 @@ export async function browse(
   context: Context,
   query: string,
   remotes: readonly Remote[],
-  liveOnly?: boolean,
+  { liveOnly, prints }: Pick<BrowserOptions, "liveOnly" | "prints">,
 ): Promise<number> {
   const ending = await openBrowser({
     context,
@@ -40,6 +40,7 @@ export async function browse(
     query,
     liveOnly,
     demo: false,
+    prints,
   });
   return ending.type === "exit" ? ending.status : browseDemo(context, "");
 }

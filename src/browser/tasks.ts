@@ -28,6 +28,7 @@ import type { VaultActions } from "./vault-actions.ts";
 export type TaskDeps = Readonly<{
   context: Context;
   demo: boolean;
+  prints?: boolean;
   terminal: Terminal;
   vaultActions: VaultActions;
   /** The user may quit while a task waits for something. */
@@ -41,12 +42,13 @@ export type BrowserExit = Readonly<{ type: "exit"; status: number }>;
 const reportSuccess = (text: string): TaskResult => ({ type: "finished", message: { text, tone: "done" } });
 
 async function handOver(launch: Launch, deps: TaskDeps, paste?: string): Promise<BrowserExit> {
-  const { context, terminal, demo, onHandover } = deps;
+  const { context, terminal, onHandover } = deps;
+  const prints = deps.demo || deps.prints;
   const { host } = context;
   terminal.release();
-  (demo ? process.stdout : process.stderr).write(`${formatShellCommand(launch, host.platform)}\n`);
+  (prints ? process.stdout : process.stderr).write(`${formatShellCommand(launch, host.platform)}\n`);
   if (paste) process.stderr.write(`Paste this as the first prompt:\n${sanitizeLine(paste)}\n`);
-  return { type: "exit", status: demo ? 0 : await runInTerminal(launch, host, onHandover) };
+  return { type: "exit", status: prints ? 0 : await runInTerminal(launch, host, onHandover) };
 }
 
 /** Unless something has to run first, the terminal is released before any further key is read. */

@@ -6,6 +6,36 @@ import { GROUPS } from "../registry/commands.ts";
 export const SHELLS = ["bash", "zsh", "fish"] as const;
 export type Shell = (typeof SHELLS)[number];
 
+/** Zsh and fish leave it unbound, bash has a rarely used search on it, and it needs no Meta key. */
+export const DEFAULT_WIDGET_KEY = "ctrl-]";
+
+const SHELL = {
+  type: "text",
+  place: "argument",
+  value: "SHELL",
+  choices: SHELLS,
+  help: "bash, zsh or fish. Without one, the shell in $SHELL",
+} as const;
+
+export const init: Declaration = {
+  name: "init",
+  summary: "Print a shell widget that opens the browser on a key",
+  shortSummary: "a key in your shell",
+  details: [
+    "Enter in the browser then puts the resume command on the command line, without running it. Esc leaves the line as it was.",
+  ],
+  examples: [
+    ['eval "$(ah init zsh)"', "in ~/.zshrc"],
+    ['eval "$(ah init bash --key alt-a)"', "in ~/.bashrc, with another key"],
+    ["ah init fish | source", "in ~/.config/fish/config.fish"],
+  ],
+  options: {
+    shell: SHELL,
+    key: { type: "text", value: "KEY", help: `The key, such as ctrl-o, alt-a or 'ctrl-x a' (${DEFAULT_WIDGET_KEY})` },
+  },
+  formats: [],
+};
+
 export const completion: Declaration = {
   name: "completion",
   summary: "Print a shell's Tab completion script",
@@ -20,15 +50,7 @@ export const completion: Declaration = {
     ["ah completion fish > ~/.config/fish/completions/ah.fish", "install for fish"],
     ['eval "$(ah completion bash)"', "for this shell only"],
   ],
-  options: {
-    shell: {
-      type: "text",
-      place: "argument",
-      value: "SHELL",
-      choices: SHELLS,
-      help: "bash, zsh or fish. Without one, the shell in $SHELL",
-    },
-  },
+  options: { shell: SHELL },
   formats: [],
 };
 
@@ -62,7 +84,8 @@ export const hook: Declaration = {
 
 export const ALL_GROUPS: Readonly<Record<string, readonly Declaration[]>> = {
   ...GROUPS,
-  "Set up": [...(GROUPS["Set up"] ?? []), mcp, hook, completion, man],
+  Lessons: [...(GROUPS.Lessons ?? []), hook],
+  "Set up": [...(GROUPS["Set up"] ?? []), mcp, init, completion, man],
 };
 
 export const DECLARATIONS: readonly Declaration[] = Object.values(ALL_GROUPS).flat();

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { isatty } from "node:tty";
 import { type AnyValues, pickValues } from "../command/options.ts";
 import type { Host } from "../config/host.ts";
@@ -17,8 +18,8 @@ import { COMMANDS } from "../registry/commands.ts";
 import { buildQueryFromArgs } from "../search/query.ts";
 import { ESCAPED, unescapeWords } from "../system/ssh.ts";
 import { detectAudience } from "./audience.ts";
-import { getCompletionScript } from "./completion/scripts.ts";
-import { hook, isCommand, man } from "./declarations.ts";
+import { getCompletionScript, resolveShell } from "./completion/scripts.ts";
+import { hook, init, isCommand, man } from "./declarations.ts";
 import { type StartOptions, withExitStatus } from "./entry.ts";
 import { PREVIEW_FLAG } from "./flags.ts";
 import { renderHelp } from "./help.ts";
@@ -36,7 +37,7 @@ async function openBrowser(values: AnyValues, host: Host): Promise<number> {
   const shown = values.no_color ? { ...host, env: { ...host.env, NO_COLOR: "1" } } : host;
   if (values.demo) return browseDemo(await loadContext(shown), query);
   const context = { ...(await loadContext(shown)), audience: detectAudience(values, host) };
-  return browse(context, query, listRequestedRemotes(values, context.settings), liveOnly);
+  return browse(context, query, listRequestedRemotes(values, context.settings), { liveOnly, prints: values.print === true });
 }
 
 async function print(output: string): Promise<number> {
@@ -74,8 +75,12 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   if (values.help) return print(`${renderHelp(command, values.filters === true).join("\n")}\n`);
   if (values.version) return print(`ah ${version}\n`);
   if (command === man) return print((await import("./man.ts")).renderManPage(asText(values.command), version));
+  if (command === init) {
+    const shell = resolveShell(asText(values.shell) ?? basename(host.env.SHELL ?? ""), init.name);
+    return print((await import("./shell-widgets.ts")).getWidgetScript(shell, asText(values.key)));
+  }
   if (command && !isCommand(command)) return print(getCompletionScript(asText(values.shell), host));
-  const browses = command ? command === status && values.watch === true : isatty(1) && host.env.TERM !== "dumb";
+  const browses = command ? command === status && values.watch === true : values.print || (isatty(1) && host.env.TERM !== "dumb");
   if (command || browses) onRun(command && !browses ? command.name : "browser");
   if (browses) return openBrowser(values, host);
   if (command?.runAlone) return runStandalone(command, command.runAlone, values, host);

@@ -28,6 +28,7 @@ export const COMMON = {
 export const BROWSER = {
   words: { type: "words", place: "argument", value: "WORDS", help: "What to look for" },
   demo: { type: "flag", help: "Browse a made-up history" },
+  print: { type: "flag", help: "Browse even in a pipe, and have Enter print the command and run nothing" },
   ...REDACTION,
   ...REMOTE,
 } as const satisfies Options;

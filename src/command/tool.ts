@@ -25,8 +25,8 @@ export type ToolSpec = Readonly<{
   answer(call: ToolInvocation): Promise<AnswerDraft>;
 }>;
 
-export const PLACE_AND_TIME = ["all", "dir", "where", "agent", "project", "since", "until"];
-export const FILTERS = [...PLACE_AND_TIME, "running", "no_archived", "subagents", "limit"];
+export const PLACE_AND_TIME = ["all", "dir", "agent", "project", "since", "until"];
+export const FILTERS = [...PLACE_AND_TIME, "where", "running", "no_archived", "subagents", "limit"];
 
 export const createCountArgument = (usual: number): Option => ({ type: "count", help: `Default ${usual}` });
 export const MAX_CHARS: Options = { max_chars: { type: "count", help: `Default: up to ${CLIENT_BYTES} bytes` } };

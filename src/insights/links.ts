@@ -20,6 +20,16 @@ const PLAN_OPENING = 80;
 export const findAnnouncedCommits = (output: string) =>
   Array.from(output.matchAll(ANNOUNCED_COMMIT), ([, hash = ""]) => hash);
 
+/** Reads git's line `[branch hash] subject`. A detached head has no branch. */
+export function findAnnouncement(output: string, hash: string): { branch: string | null; subject: string } {
+  const [before = "", subject = ""] =
+    output
+      .split("\n")
+      .find((line) => line.includes(` ${hash}] `))
+      ?.split(` ${hash}] `) ?? [];
+  return { branch: /^\[(\S+)(?: \(root-commit\))?$/.exec(before)?.[1] ?? null, subject: subject.trim() };
+}
+
 /** How a call may have made a commit or a pull request, which its result then names. */
 export type Publishing = "commit" | "request-command" | "request-tool";
 

@@ -93,13 +93,16 @@ const MARKDOWN_SYNTAX: readonly (readonly [RegExp, string])[] = [
   [/(?<![\w*])\*(\p{L}[^*\n]{0,80}\p{L})\*(?![\w*])/gu, "$1"],
 ];
 
+export function stripMarkdown(markdown: string): string {
+  return MARKDOWN_SYNTAX.reduce((text, [pattern, kept]) => text.replace(pattern, kept), markdown);
+}
+
 /** Returns one sanitized line. Markdown syntax is stripped from prose, unless the query matched that syntax. */
 export function markExcerpt(excerpt: string, entry: Entry, highlights: Highlights): MarkedText {
   const mark = (text: string) => ({ text, ranges: highlights.findRanges(text) });
   const raw = mark(sanitizeLine(excerpt));
   if (entry.type === "call" || entry.type === "result" || entry.type === "notice") return raw;
-  const stripped = MARKDOWN_SYNTAX.reduce((text, [pattern, kept]) => text.replace(pattern, kept), excerpt);
-  const clean = mark(sanitizeLine(stripped));
+  const clean = mark(sanitizeLine(stripMarkdown(excerpt)));
   const signs = raw.ranges.map((range) => raw.text.slice(...range)).filter((marked) => /[^\p{L}\p{N} ]/u.test(marked));
   const keepsMatches = clean.ranges.length > 0 || raw.ranges.length === 0;
   return keepsMatches && signs.every((marked) => clean.text.includes(marked)) ? clean : raw;

@@ -171,7 +171,7 @@ export class Repository {
     const options = ["--line-porcelain", "--no-textconv", "--no-ignore-revs-file", "-w", `-L${first},${last}`];
     const answer = await this.#readFetched("blame", ...options, from.hash, "--", path);
     if (answer === undefined) return undefined;
-    const records = answer.matchAll(/(?<=^|\n)([0-9a-f]{40,}) (\d+) (\d+)[^]*?\nfilename ([^\n]+)/g);
+    const records = answer.matchAll(/(?<=^|\n)([0-9a-f]{40,}) (\d+) (\d+).*?\nfilename ([^\n]+)/gs);
     const blames: Blame[] = [];
     for (const group of groupBy(records, ([, hash, , , name]) => `${hash} ${name}`).values()) {
       const [, hash = "", , , name = path] = group[0] ?? [];

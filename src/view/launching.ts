@@ -124,7 +124,8 @@ export function renderLaunchLine(state: BrowserState, { row, request }: LaunchAt
   const end = [...folder, toSpan(note && " "), toSafeSpan(note, WARNING)];
   if (session.remote)
     return truncate([toSpan(`${enter} resumes it on `, DIM), toSafeSpan(session.remote, THEME.remote), ...end], width);
-  const lead = state.size.columns >= 72 ? [toSpan(`${enter} ${state.demo ? "prints" : "runs"} `, DIM)] : [];
+  const lead =
+    state.size.columns >= 72 ? [toSpan(`${enter} ${state.demo || state.prints ? "prints" : "runs"} `, DIM)] : [];
   const renderLine = (command: string) => [...lead, toSafeSpan(command), ...end];
   const command = formatCommand(launch, home);
   if (measureLine(renderLine(command)) <= width || session.id.length < 12) return truncate(renderLine(command), width);

@@ -145,6 +145,8 @@ export type PickOptions = Readonly<{ verb: string; preview: boolean }>;
 export type BrowserEnv = Readonly<{
   context: Context;
   demo: boolean;
+  /** A command that would take over the terminal is printed instead. */
+  prints?: boolean;
   tmux: boolean;
   pager: boolean;
   /** The list holds only the live sessions. */

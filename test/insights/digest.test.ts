@@ -4,7 +4,7 @@ import { layOutMarkdown, layOutMessages } from "../../src/cli/print/transcript.t
 import { fitContext } from "../../src/features/digest/context-summary.ts";
 import { fitDigest } from "../../src/features/digest/digest-markdown.ts";
 import { excerptDigest } from "../../src/features/digest/excerpt.ts";
-import { fitPeriod } from "../../src/features/digest/period.ts";
+import { fitStandUp } from "../../src/features/digest/stand-up-markdown.ts";
 import { takeFirstMessages, takeLastMessages } from "../../src/history/message-range.ts";
 import { buildDigest } from "../../src/insights/digest.ts";
 import { findUnfinishedWork, summarizeFailure } from "../../src/insights/key-lines.ts";
@@ -105,14 +105,31 @@ test("a context does not pair the last prompt with the reply to an earlier one",
   expect(fitContext(primer, 2000).text).toContain("Last asked: Two\n\nLooks unfinished:");
 });
 
-test("a period that is short of room names a session under each heading", () => {
-  const said = { session, project: "p", prompts: 1, asked: [], outcome: null, files: [], fileCount: 0 };
-  const works = Array.from({ length: 50 }, (_, i) => ({ ...said, day: AT + i * 86_400_000 }));
-  const { shown } = fitPeriod(works, "/h", 600);
-  expect(new Set(shown.map((group) => group.shown.length))).toEqual(new Set([1]));
-  expect(shown.at(-1).day).toBe(works.at(-1).day);
-  const oneDay = works.map((work, i) => ({ ...work, day: AT, project: `p${i}`, prompts: 50 - i }));
-  expect(fitPeriod(oneDay, "/h", 600).shown[0].project).toBe("p0");
+const THREAD = { id: "t", status: "done", reason: null, project: "p", branch: null, title: "Work", named: true };
+const createThread = (more) => ({
+  ...THREAD,
+  sessions: [session],
+  prompts: 1,
+  files: [],
+  commits: [],
+  pullRequests: [],
+  outcome: null,
+  ...more,
+});
+
+test("a stand-up that is short of room keeps each status, prefers published work and counts the rest", () => {
+  const threads = [
+    createThread({ title: "Shipped", commits: [{ hash: "abc1234", subject: "Ship", branch: null }] }),
+    createThread({ title: "Stuck", status: "blocked" }),
+    ...Array.from({ length: 60 }, (_, i) =>
+      createThread({ title: `Task ${i}`, status: i % 2 ? "done" : "in_progress" }),
+    ),
+  ];
+  const { text, shown } = fitStandUp({ dates: "today", threads, minor: 0, ids: false }, 400);
+  for (const wanted of ["- Shipped", "- Stuck", "- Task 58", "31 done, 30 in progress, 1 blocked"])
+    expect(text).toContain(wanted);
+  const left = [...text.matchAll(/(\d+) more left out/g)].reduce((sum, [, count]) => sum + Number(count), 0);
+  expect(shown.threads.length + left).toBe(62);
 });
 
 test("a reply's loose ends, and the gist of a failure", () => {
@@ -161,11 +178,10 @@ test("no digest, period or context exceeds its budget or splits a character", ()
       total: made.length,
     };
     fits(`${fitContext(primer, limit).text}\n`, limit);
-    const works = made.map(([, words], i) => {
-      const said = { prompts: i, asked: [words], outcome: words, files: [words], fileCount: 2 };
-      return { ...listed, ...said, day: AT + (i % 3) * 86_400_000, project: `p${i % 2}` };
-    });
-    fits(`${fitPeriod(works, "/h", limit).text}\n`, limit);
+    const threads = made.map(([, words], i) =>
+      createThread({ title, reason: words, outcome: words, files: [words], project: `p${i % 2}` }),
+    );
+    fits(`${fitStandUp({ dates: "today", threads, minor: 1, ids: true }, limit).text}\n`, limit);
   });
   fc.assert(property, { seed: 6, numRuns: 150 });
 });

@@ -69,11 +69,12 @@ complete -c ah -f -k -a '(__ah_complete)'
 
 const SCRIPTS: Readonly<Record<Shell, string>> = { bash: BASH, zsh: ZSH, fish: FISH };
 
-export function resolveShell(name: string): Shell {
+export function resolveShell(name: string, command = "completion"): Shell {
   const shell = SHELLS.find((each) => each === name.toLowerCase());
   if (shell) return shell;
-  const fault = name === "" ? "No shell is named" : `There is no completion for '${name}'`;
-  throw new UserError(`${fault}. Give one of ${SHELLS.join(", ")}, as in: ah completion zsh`);
+  const fault =
+    name === "" ? "No shell is named" : `There is no ${command === "init" ? "widget" : command} for '${name}'`;
+  throw new UserError(`${fault}. Give one of ${SHELLS.join(", ")}, as in: ah ${command} zsh`);
 }
 
 export function getCompletionScript(shell: string | undefined, { env }: Host): string {

@@ -32,7 +32,7 @@ const formatNotes = (...parts: (string | false)[]) =>
   parts.some(Boolean) ? ` (${parts.filter(Boolean).join(", ")})` : "";
 
 /** A prefix identifies a random UUID. Other ids may start with a timestamp, so they are shown in full. */
-function formatShortId({ agent, id }: Session): string {
+export function formatShortId({ agent, id }: Session): string {
   return `${agent}:${/^[\da-f]{8}-[\da-f]{4}-4[\da-f-]{21}$/.test(id) ? id.slice(0, 8) : id}`;
 }
 

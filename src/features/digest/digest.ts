@@ -7,11 +7,11 @@ import { DIGEST_OPTIONS, isPeriod, SUMMARY_ARGUMENTS } from "./options.ts";
 export const digest = declare(
   {
     name: "digest",
-    summary: "Summarise a session, or a period by day and project",
+    summary: "Summarise a session, or a period as a stand-up",
     shortSummary: "a session or a week",
     details: [
       "Prints, as Markdown, what was asked and concluded, what looks unfinished, and the files, failures and commands. No model is called, and secrets are masked.",
-      "With --since or --until and no session, it sums up that period in every folder, unless -d, --here or --project narrows it. The budget is 6000 characters for a session and 12000 for a period.",
+      "With --since or --until and no session, it lists what is done, in progress and blocked, by project and branch, with commits and pull requests. It covers every folder, unless -d, --here or --project narrows it. The budget is 6000 characters for a session and 12000 for a period.",
     ],
     examples: [
       ["ah digest", "the newest session in this folder"],
@@ -35,6 +35,8 @@ export const digest = declare(
       failures: "A list for each part of the digest. A changed file is {file, kind, added, removed}",
       omitted: "How many of each list the budget leaves out",
       ...describeFields(["sessions", "projects", "prompts"], "For a period: how many it has"),
+      threads:
+        "For a period: a list of {thread_id, status, reason, project, branch, title, commits, pull_requests, sessions}. status is done, in_progress or blocked",
       days: "For a period: a list of {day, projects}, each project with its sessions",
       markdown: "The text",
     },
@@ -42,8 +44,8 @@ export const digest = declare(
     tools: [
       {
         description:
-          "Sum up a session (without one, the newest here): asked, concluded, unfinished, files, failures. With since or until in its place, a period of every folder.",
-        takes: ["session", ...PLACE_AND_TIME],
+          "Sum up a session (without one, the newest here): asked, concluded, unfinished, files, failures. With since or until in its place, a stand-up of every folder.",
+        takes: ["session", "where", ...PLACE_AND_TIME],
         own: SUMMARY_ARGUMENTS,
         isLocal: (given) => given.session === undefined && !given.all && !isPeriod(given),
         ignores: (given) => (isPeriod(given) ? [] : ["since", "until"]),

@@ -3,12 +3,25 @@
 import { createRewoundTest } from "../../history/entries.ts";
 import { clip } from "../../insights/budget.ts";
 import { isTurnPrompt, type Time } from "../../model/event.ts";
-import type { Session } from "../../model/session.ts";
+import type { Session, SessionState } from "../../model/session.ts";
 import { getDayPeriod } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { listEditTimes } from "../../store/calls.ts";
 import { TEXT_KIND } from "../../store/chunk.ts";
-import type { DayWork } from "./period.ts";
+
+/** What one session did on one day. `state` is set on its last day. */
+export type DayWork = Readonly<{
+  /** The time at which the day starts. */
+  day: number;
+  project: string;
+  session: Session;
+  state?: SessionState;
+  prompts: number;
+  asked: readonly string[];
+  /** The day's last reply. */
+  outcome: string | null;
+  files: readonly string[];
+}>;
 
 type Day = { prompts: number; asked: string[]; outcome: string | null; files: Set<string> };
 
@@ -52,6 +65,5 @@ export function readDailyWork(
     session,
     state: day === lastDay ? history.getState(session, now) : undefined,
     files: [...files],
-    fileCount: files.size,
   }));
 }

@@ -231,7 +231,7 @@ export const find = declare(
         own: {
           words: {
             type: "words",
-            help: 'Any that you remember. Strict: "a phrase", !not, a | b, edited:FILE, cmd:TEXT, branch:NAME',
+            help: 'Any that you remember. Strict: "a phrase", !not, a | b, edited:FILE, why:FILE:LINE, cmd:TEXT, branch:NAME',
           },
           max_results: createCountArgument(TOOL_LIMIT[1]),
         },

@@ -53,7 +53,7 @@ export const stats = declare(
     tools: [
       {
         description: "Tokens, estimated cost and tool calls, in the server's folder unless all or dir is given.",
-        takes: ["by", "model", ...PLACE_AND_TIME],
+        takes: ["by", "model", "where", ...PLACE_AND_TIME],
         own: { max_results: createCountArgument(TOOL_LIMIT[1]) },
         async answer(call) {
           const [result, scope] = [await call.runCommand(), call.getScope()];

@@ -49,7 +49,15 @@ class BrowserApp {
 
   constructor({ context, engine, query, demo, prints, liveOnly, picking }: BrowserOptions, terminal: Terminal) {
     const { host } = context;
-    const env = { context, demo, prints, liveOnly, picking, tmux: isInsideTmux(host), pager: findPager(host) !== undefined };
+    const env = {
+      context,
+      demo,
+      prints,
+      liveOnly,
+      picking,
+      tmux: isInsideTmux(host),
+      pager: findPager(host) !== undefined,
+    };
     this.#engine = engine;
     this.#vaultActions = new VaultActions(context);
     this.#loop = new TerminalLoop(terminal, createInitialState(env, query, terminal.size(), Date.now()));

@@ -37,7 +37,10 @@ async function openBrowser(values: AnyValues, host: Host): Promise<number> {
   const shown = values.no_color ? { ...host, env: { ...host.env, NO_COLOR: "1" } } : host;
   if (values.demo) return browseDemo(await loadContext(shown), query);
   const context = { ...(await loadContext(shown)), audience: detectAudience(values, host) };
-  return browse(context, query, listRequestedRemotes(values, context.settings), { liveOnly, prints: values.print === true });
+  return browse(context, query, listRequestedRemotes(values, context.settings), {
+    liveOnly,
+    prints: values.print === true,
+  });
 }
 
 async function print(output: string): Promise<number> {
@@ -80,7 +83,9 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
     return print((await import("./shell-widgets.ts")).getWidgetScript(shell, asText(values.key)));
   }
   if (command && !isCommand(command)) return print(getCompletionScript(asText(values.shell), host));
-  const browses = command ? command === status && values.watch === true : values.print || (isatty(1) && host.env.TERM !== "dumb");
+  const browses = command
+    ? command === status && values.watch === true
+    : values.print || (isatty(1) && host.env.TERM !== "dumb");
   if (command || browses) onRun(command && !browses ? command.name : "browser");
   if (browses) return openBrowser(values, host);
   if (command?.runAlone) return runStandalone(command, command.runAlone, values, host);

@@ -51,7 +51,18 @@ export const calls = declare(
       {
         description:
           "Tool calls, newest first, each with its prompt, in the server's folder unless all or dir is given.",
-        takes: ["action", "outcome", "query", "tool", "file", "session", "fields", "text_length", "where", ...PLACE_AND_TIME],
+        takes: [
+          "action",
+          "outcome",
+          "query",
+          "tool",
+          "file",
+          "session",
+          "fields",
+          "text_length",
+          "where",
+          ...PLACE_AND_TIME,
+        ],
         own: {
           preset: createChoiceArgument(PRESETS, "Failures; changes to file, or the most-edited files; risky commands"),
           risk: { ...RISK.risk, help: "With preset incidents" },

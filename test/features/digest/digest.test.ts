@@ -30,7 +30,12 @@ function makeShop() {
 
 test("digest, context and show --budget mask secrets unless told not to", async () => {
   const { run, shop } = makeShop();
-  for (const line of ["digest", "digest --since 2026-03-01", "context --full", "show --budget 900 --with tools"]) {
+  for (const line of [
+    "digest",
+    "digest --since 2026-03-01 --json",
+    "context --full",
+    "show --budget 900 --with tools",
+  ]) {
     const masked = await run(line.split(" "), { cwd: shop });
     const plain = await run([...line.split(" "), "--no-redact"], { cwd: shop });
     expect(plain.stdout).toContain(KEY);

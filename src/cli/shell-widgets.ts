@@ -28,7 +28,10 @@ const SCRIPTS: Readonly<Record<Shell, (key: string) => string>> = {
   bash: (key) => `# The widget of ah for bash.
 __ah_widget() {
   local picked
-  picked=$(command ah --print </dev/tty) && [[ -n $picked ]] || return 0
+  picked=$(command ah --print </dev/tty) || picked=
+  # The browser turns bracketed paste off as it leaves.
+  if [[ $(bind -v) == *'enable-bracketed-paste on'* ]]; then printf '\\e[?2004h' >/dev/tty; fi
+  [[ -n $picked ]] || return 0
   READLINE_LINE=$picked
   # Bash 4 counts bytes and bash 5 characters, and both stop at the end of the line.
   READLINE_POINT=1000000

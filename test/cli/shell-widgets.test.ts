@@ -97,6 +97,8 @@ test.runIf(TMUX)("the manual's tmux recipes show the status and resume from a po
     cwd: home.folder("tax"),
     at: new Date(Date.now() - 5000).toISOString(),
   });
+  const live = { pid: process.pid, sessionId: sessionId(2), status: "waiting" };
+  home.write(".claude/sessions/2.json", JSON.stringify(live));
   await home.run(["sync"]);
   const recipes = readFileSync(join(PROJECT, "docs/shell.md"), "utf8").matchAll(/```tmux\n(.*?)```/gs);
   const config = home.write(

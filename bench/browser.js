@@ -38,6 +38,13 @@ export function readSearchBox({ buffer }) {
 /** The line that says what Enter will run. It names the selected session. */
 export const readEnterLine = (terminal) => terminal.line(SIZE.rows - 2).slice(0, 70);
 
+export const findSelectedLine = (terminal) =>
+  terminal
+    .screen()
+    .split("\n")
+    .findIndex((line) => line.startsWith("❯"));
+export const countWorking = (terminal) => Number(/(\d+) working/.exec(terminal.line(0))?.[1] ?? 0);
+
 export const isInReader = (terminal) => /prompt [\d,]+\/[\d,]+/.test(terminal.line(0));
 export const isAtFirstPrompt = (terminal) => /prompt 1\//.test(terminal.line(0));
 

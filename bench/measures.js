@@ -6,6 +6,7 @@ import { measureFullIndex } from "./measures/full-index.js";
 import { measureHookBeforeCall } from "./measures/hook.js";
 import { measureIdle } from "./measures/idle.js";
 import { measureKeyToPaint, measureLostKeys } from "./measures/keys.js";
+import { measureLivePaint } from "./measures/live.js";
 import { measureMcp } from "./measures/mcp.js";
 import { measureNeedles } from "./measures/needles.js";
 import { measureReader } from "./measures/reader.js";
@@ -22,6 +23,7 @@ export const MEASURES = {
   needles: measureNeedles,
   "first-frame": measureFirstFrame,
   paint: measureKeyToPaint,
+  live: measureLivePaint,
   results: measureKeyToResults,
   sentences: measureKeyToSettledPage,
   memory: measureBrowserMemory,

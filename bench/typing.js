@@ -36,12 +36,12 @@ export async function clearQuery(browser) {
 }
 
 /** Alternates between moving the selection, which redraws the preview, and typing. */
-export async function* browse(browser, rounds) {
+export async function* browse(browser, rounds, readSelection = readEnterLine) {
   for (let round = 0; round < rounds; round++) {
     for (const key of [KEYS.down, KEYS.down, KEYS.down, KEYS.down, KEYS.up]) {
       await pause(KEY_GAP);
-      const before = readEnterLine(browser);
-      yield await browser.time(key, () => readEnterLine(browser) !== before);
+      const before = readSelection(browser);
+      yield await browser.time(key, () => readSelection(browser) !== before);
     }
     const word = ["timeout", "認証", "migration"][round % 3];
     yield* typeText(browser, word, (typed) => readSearchBox(browser) === typed);

@@ -18,7 +18,7 @@ test("the mark follows an agent through work, a prompt and its death, with no ke
 
   const pty = await browse(home, { ready: "* working" });
   says("waiting");
-  await pty.waitFor("? waiting for you");
+  await pty.waitFor("? waiting for your approval");
   agent.kill("SIGKILL");
   await expect(pty.waitFor("! stopped with work left")).resolves.not.toThrow();
 });

@@ -21,7 +21,7 @@ function parseStatusFile(status: Json, hidden: boolean): LiveSession | undefined
     pid,
     state: STATES.get(status.status) ?? "loaded",
     waitingFor: asText(status.waitingFor),
-    since: asTime(status.updatedAt) ?? asTime(status.startedAt),
+    since: asTime(status.statusUpdatedAt) ?? asTime(status.updatedAt) ?? asTime(status.startedAt),
   };
 }
 

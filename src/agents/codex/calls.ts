@@ -96,6 +96,21 @@ export class CallTracker {
     this.#scripts = [];
   }
 
+  /** At the end of the file, an open script is running or awaits approval. It is shown as its commands, where they are known. */
+  showOpenScripts(): void {
+    for (const script of this.#scripts.filter(({ ran }) => ran === "nothing")) {
+      const commands = findCommands(script.source ?? "");
+      if (commands.length === 0) this.#show(script);
+      for (const [i, cmd] of commands.entries())
+        this.#addCall(
+          i === 0 ? script.id : `${script.id}-${i}`,
+          createCallFields("exec_command", { cmd }, undefined),
+          script.at,
+        );
+    }
+    this.#scripts = [];
+  }
+
   addItem(item: Json, at: Time, cwd: string | undefined): void {
     const id = asText(item.call_id) ?? asText(item.id) ?? `call-${this.out.next}`;
     if (item.type === "function_call_output" || item.type === "custom_tool_call_output") {

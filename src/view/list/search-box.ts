@@ -29,11 +29,12 @@ function renderQuery(text: string): Line {
 
 function formatCount(state: BrowserState, listing: Listing): string {
   const { here, elsewhere } = listing.counts;
-  if (listing.request.liveOnly) return `${formatNumber(countRows(listing))} live`;
-  if (getEmptyReason(state) === "no-matches") return "no matches";
+  const { liveOnly } = listing.request;
+  if (getEmptyReason(state) === "no-matches" && !liveOnly) return "no matches";
   // The brief file scan at start-up is not reported as progress.
   const partial = !listing.done || (!isIndexed(state) && (state.status?.indexing || countRows(listing) === 0));
   if (partial) return `${formatNumber(countRows(listing))} so far`;
+  if (liveOnly) return `${formatNumber(countRows(listing))} live`;
   const split = listing.request.scope === "project" && state.status?.project;
   return split
     ? `${formatNumber(here)} here, ${formatNumber(elsewhere)} elsewhere`

@@ -1,5 +1,6 @@
 import { pluralize } from "../../model/amounts.ts";
 import { type Line, measureLine, toSpan, truncate } from "../../model/line.ts";
+import { isWaiting } from "../../model/live-activity.ts";
 import type { Ending } from "../../model/session-fields.ts";
 import { describeError } from "../../model/user-error.ts";
 import type { Area } from "../layout.ts";
@@ -48,6 +49,7 @@ function formatBottomLabel({ page, positions, scrollable, cursor }: TranscriptVi
   const last = positions.at(-1) ?? cursor;
   if (page.later === 0 && walkLines(scrollable, last, 1, 1).length === 0) {
     if (row.state === "working") return "following as it works";
+    if (row.activity && isWaiting(row.state)) return "end: waiting for you";
     return page.session.promptsOnly ? "end: its last prompt" : ENDINGS[page.session.ending];
   }
   const later = page.later + page.steps.length - 1 - last.index;

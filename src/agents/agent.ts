@@ -208,6 +208,14 @@ export type PromptLog = Readonly<{
   findFolder?(log: string): string | undefined;
 }>;
 
+/** The evidence for how an agent's sessions ended. */
+export type Exits = Readonly<{
+  /** Lists the records of open sessions whose process has died, each with the time at which it was written. */
+  listLeftRecords(root: string, disk: TrackedFs): Readonly<{ id: string; at: number }>[];
+  /** When the session with this transcript last exited normally. Unless `isOwn`, it is when any of the root's did. */
+  readExit(root: string, path: string): Readonly<{ at: number; isOwn: boolean }> | undefined;
+}>;
+
 /** Everything that `ah` knows about one coding agent. A capability is an optional member. */
 export interface Agent {
   /** Lower case; what users type after `--agent`. */
@@ -262,6 +270,8 @@ export interface Agent {
   live?(root: string, disk: TrackedFs, host: Host, hidden?: boolean): LiveSession[];
   /** Whether a terminal's title says that its session waits for approval, for an agent that records that in no file. */
   isWaitingTitle?(title: string): boolean;
+  /** For an agent that is known to remove its record of an open session whenever it exits normally. */
+  readonly exits?: Exits;
   /** Whether `live` could miss this session while it is open. */
   isUntracked?(session: Session): boolean;
   /** Whether only a background server has this session open, so that resuming it conflicts with no terminal. */

@@ -3,7 +3,7 @@ import { asNumber } from "../model/json.ts";
 import type { Agent, Instructions } from "./agent.ts";
 import { isCoworkRoot, listCoworkRoots, listCoworkSources } from "./claude/cowork.ts";
 import { fileBackups } from "./claude/file-history.ts";
-import { listClaudeLiveSessions } from "./claude/live.ts";
+import { claudeExits, listClaudeLiveSessions } from "./claude/live.ts";
 import { claudePromptLog } from "./claude/prompt-log.ts";
 import { listClaudeSources } from "./claude/sources.ts";
 import { readClaudeTranscript, readRawRows } from "./claude/transcript.ts";
@@ -63,6 +63,7 @@ export const claude: Agent = {
       ? undefined
       : Math.max(1, asNumber(disk.json(join(root, "settings.json")).cleanupPeriodDays) ?? 30),
   live: listClaudeLiveSessions,
+  exits: claudeExits,
   isUntracked: ({ root }) => isCoworkRoot(root),
   setupTargets: findClaudeTargets,
   instructions,

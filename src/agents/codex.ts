@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { asText, asTime } from "../model/json.ts";
 import type { Agent, Instructions, StartOptions } from "./agent.ts";
 import { isDetached } from "./codex/daemon.ts";
-import { isWaitingTitle, listCodexLiveSessions } from "./codex/live.ts";
+import { codexExits, isWaitingTitle, listCodexLiveSessions } from "./codex/live.ts";
 import { readCodexSession } from "./codex/read.ts";
 import { ACTIVE, ARCHIVED, listCodexSources } from "./codex/sources.ts";
 import { codexFormat } from "./known-formats.ts";
@@ -45,6 +45,7 @@ export const codex: Agent = {
   },
   live: listCodexLiveSessions,
   isWaitingTitle,
+  exits: codexExits,
   isDetached,
   setupTargets: findCodexTargets,
   instructions,

@@ -8,7 +8,7 @@ import { TrackedFs } from "./shared/tracked-fs.ts";
 
 export type LiveSessions = ReadonlyMap<string, LiveSession>;
 
-const toLiveKey = (agent: string, root: string, id: string) => `${agent}\n${root}\n${id}`;
+export const toLiveKey = (agent: string, root: string, id: string) => `${agent}\n${root}\n${id}`;
 
 function listOpenSessions(root: Root, disk: TrackedFs): LiveSession[] {
   const { live, childEnv } = getAgent(root);

@@ -2,6 +2,7 @@
 
 import { createElement } from "react";
 import { Browser } from "../../components/browser.tsx";
+import { recordSignal } from "../agents/open-record.ts";
 import type { Context } from "../config/context.ts";
 import { getVaultFolder } from "../config/context.ts";
 import { findPager } from "../system/pager.ts";
@@ -33,6 +34,8 @@ export type BrowserOutcome = BrowserExit | Readonly<{ type: "demo" }> | Extract<
 
 /** fzf exits with this status too, and a shell reports it after Ctrl-C. */
 const QUIT_STATUS = 130;
+/** The statuses after SIGHUP and SIGTERM. */
+const SHUTDOWN_STATUSES = [129, 143];
 /** Loading the grammars takes a few frames' time, so it waits for a pause in the typing. */
 const HIGHLIGHTER_DELAY = 250;
 /** Rows of an earlier query stay as they are for this long, so that quick answers cause no flicker. */
@@ -64,6 +67,9 @@ class BrowserApp {
   }
 
   run(): Promise<BrowserOutcome> {
+    process.once("exit", (status) => {
+      if (!this.#closing && SHUTDOWN_STATUSES.includes(status)) recordSignal(this.#loop.state.context.host, Date.now());
+    });
     this.#engine.listen((message) => this.#dispatch({ type: "engine", message }));
     return this.#loop.run({
       mouse: this.#loop.state.mouse,

@@ -2,13 +2,15 @@
 
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { dismissWasOpen } from "../agents/was-open.ts";
 import type { Context } from "../config/context.ts";
 import { getVaultFolder } from "../config/context.ts";
 import { expandPath, type Host } from "../config/host.ts";
 import { fetchRemoteTranscript } from "../features/remote/transcript.ts";
 import { addProfileVariables, buildLaunch } from "../history/launch.ts";
-import { findLaunchBlockers } from "../history/launch-blockers.ts";
+import { describeBlocker, findLaunchBlockers } from "../history/launch-blockers.ts";
 import { splitKey } from "../history/remote-names.ts";
+import { reopenInTmux } from "../history/reopen.ts";
 import { sanitizeLine } from "../model/safe-text.ts";
 import { describeError, UserError } from "../model/user-error.ts";
 import { isFolder } from "../system/is-folder.ts";
@@ -83,15 +85,9 @@ async function goToPane(attempt: LaunchAttempt, deps: TaskDeps): Promise<TaskRes
   return { type: "exit", status: 0 };
 }
 
-function describeBlocker(blocker: BrowserLaunchBlocker): string {
+function explainSkip(blocker: BrowserLaunchBlocker): string {
   if (blocker.type === "refused") return blocker.reason;
-  if (blocker.type === "not-installed") return `${blocker.program} is not installed`;
-  return {
-    running: "Already running",
-    "folder-gone": "The folder is gone",
-    archived: "Archived",
-    "backup-only": "Only ah's copy is left",
-  }[blocker.type];
+  return blocker.type === "backup-only" ? "Only ah's copy is left" : describeBlocker(blocker);
 }
 
 /** What blocks a single session is asked about. Among several, such a session is skipped. */
@@ -100,7 +96,7 @@ async function openWindows(batch: Batch, deps: TaskDeps): Promise<TaskResult | B
   const done = await runBatch(batch, async (row) => {
     const result = await launch(createLaunchAttempt(row, { mode: "resume" }, "window"), deps);
     if (getOnlyRow(batch) || result.type === "exit") ends.push(result);
-    else if (result.type === "blocked") throw new UserError(describeBlocker(result.blocker));
+    else if (result.type === "blocked") throw new UserError(explainSkip(result.blocker));
   });
   return ends[0] ?? { type: "finished", message: reportBatch(done, `Resumed ${nameBatch(done)} in new tmux windows`) };
 }
@@ -164,6 +160,14 @@ async function performTask(task: BrowserTask, deps: TaskDeps): Promise<TaskResul
       return { type: "folders", ...completeFolder(task.typed, context.host) };
     case "go-to-pane":
       return goToPane(task.attempt, deps);
+    case "reopen": {
+      const { summary, failures } = await reopenInTmux(context, task.sessions);
+      const text = [summary, ...failures].join(" ");
+      return { type: "was-open-changed", message: { text, tone: failures.length > 0 ? "error" : "done" } };
+    }
+    case "dismiss":
+      dismissWasOpen(context.host, task.sessions);
+      return { type: "was-open-changed", message: { text: "Dismissed. They are listed by date again.", tone: "done" } };
     case "copy":
       return copy(task, terminal);
     case "open-windows":

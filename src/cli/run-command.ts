@@ -23,13 +23,16 @@ export function checkDisplay({ formats }: Command, values: AnyValues): void {
 }
 
 /** Picks the values that the command itself declares, and reads a piped session. */
-async function resolveOwnValues({ options, formats, actsOnSession }: Command, values: AnyValues): Promise<AnyValues> {
+async function resolveOwnValues(
+  { options, formats, actsOnSession, choosesSessions }: Command,
+  values: AnyValues,
+): Promise<AnyValues> {
   const own = pickValues(values, options);
   // A transcript has no TSV, so there the flag asks for its title.
   if (values.tsv && formats.includes("md")) own.fields ??= ["title"];
   // A program that asks for JSON wants the command, not an agent in its terminal.
   if (values.json && options.print) own.print = true;
-  if (!options.session || own.list_fields || own.current) return own;
+  if (!options.session || own.list_fields || own.current || choosesSessions?.some((name) => own[name])) return own;
   if (!options.session.place && own.session === undefined) return own;
   return { ...own, session: await readSessionArgument(own.session, { acts: actsOnSession?.(own) ?? false }) };
 }

@@ -50,6 +50,8 @@ type Description<O extends Options> = Readonly<{
   changes?: boolean;
   /** Whether these values make it start or change something for its session. It then refuses an empty pipe, and several piped sessions. */
   actsOnSession?(values: AnyValues): boolean;
+  /** Flags that make it choose its own sessions on this machine, so that none is piped in, picked or remote. */
+  choosesSessions?: readonly string[];
 }>;
 
 export type Declaration = Description<Options>;

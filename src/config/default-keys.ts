@@ -105,6 +105,8 @@ export const DEFAULT_KEYS = {
   "actions.show_all": ["z"],
   "actions.mark_all": ["A"],
   "actions.undo": ["u"],
+  "actions.reopen": ["O"],
+  "actions.dismiss": ["D"],
   "actions.preview": ["v"],
   "actions.mouse": ["m"],
   "actions.sources": ["!"],

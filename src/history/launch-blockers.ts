@@ -18,6 +18,11 @@ export type LaunchBlocker =
   | { type: "running"; live: LiveSession }
   | { type: "archived"; unarchive: Launch };
 
+export function describeBlocker(blocker: LaunchBlocker): string {
+  if (blocker.type === "not-installed") return `${blocker.program} is not installed`;
+  return { running: "Already running", "folder-gone": "The folder is gone", archived: "Archived" }[blocker.type];
+}
+
 function checkFolder(folder: string, host: Host): LaunchBlocker | undefined {
   const projects = new Projects(host.home);
   if (projects.getFolder(folder).exists) return undefined;

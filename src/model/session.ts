@@ -74,6 +74,8 @@ export type LiveSession = Readonly<{
   waitingFor?: string;
   /** Where only a tmux pane's title ties the session to a terminal: the process in that pane, its server and its id. */
   terminal?: Readonly<{ pid: number; socket: string; pane: string }>;
+  /** It is certain that no terminal shows it, and only a background server still holds it. */
+  detached?: boolean;
   /** The pane that is known to show it, if that is another pane of the tmux server that `ah` runs in. */
   pane?: TmuxPane;
   since?: Time;

@@ -36,6 +36,7 @@ export function isAutomated(session: Session): boolean {
 const STATE_TESTS: Readonly<Record<string, (session: Session, history: History) => boolean>> = {
   running: (session, history) => history.getLiveSession(session) !== null,
   waiting: (session, history) => ["input", "approval"].includes(history.getState(session).state),
+  "was-open": (session, history) => history.wasOpen(session) !== null,
   gone: (session, history) => history.getSessionFolder(session)?.exists === false,
   pinned: (session) => session.pinned === true,
   kept: (session) => session.kept,

@@ -1,6 +1,7 @@
 import { filterLiveByRoot, getLiveState, isTracked, type LiveSessions, listLiveSessions } from "../agents/live.ts";
 import { findEarlyDeletionAge } from "../agents/retention.ts";
 import { listRoots, type Root } from "../agents/roots.ts";
+import { observeSessions, type StopCause } from "../agents/was-open.ts";
 import { type Context, getVaultFolder } from "../config/context.ts";
 import { clearFolderCache, isSameFolder } from "../config/same-folder.ts";
 import { maskSecrets, maskTruncated } from "../insights/secrets.ts";
@@ -27,6 +28,9 @@ function applyMarks(session: Session, marks: Marks | undefined): Session {
 /** A call that is behind a line or file. The strongest evidence has the highest `strength`; `line` is what it wrote. */
 export type TracedCall = Readonly<{ number: number; strength: number; line?: string }>;
 
+const canReopen = ({ resumable, automated, subagent, kept, promptsOnly }: Session) =>
+  resumable && !automated && !subagent && !kept && !promptsOnly;
+
 /** The data behind every query: the index, and the folders and processes that its sessions refer to. */
 export class History {
   readonly context: Context;
@@ -44,6 +48,7 @@ export class History {
   #marks: ReadonlyMap<string, Marks>;
   #projects: Projects;
   #live: LiveSessions | undefined;
+  #findStopCause: ReturnType<typeof observeSessions> | undefined;
 
   /** `masked` requests masking unless the audience overrides it. A model never gets prompts-only sessions. */
   constructor(context: Context, index: Index, { masked = false, promptsOnly = true } = {}) {
@@ -166,6 +171,24 @@ export class History {
     return this.roots.flatMap((root) => ((root.plugin ?? root.agent) === agent ? filterLiveByRoot(live, root) : []));
   }
 
+  /** Notes which sessions are open, so that they can be found after a reboot. It looks once between rescans. */
+  recordOpenSessions(): ReturnType<typeof observeSessions> {
+    this.#live ??= listLiveSessions(this.roots);
+    const findPath = (root: Root, id: string) =>
+      this.catalog.sessions.find((each) => each.id === id && each.root === root.path && canReopen(each))?.path;
+    this.#findStopCause ??= observeSessions(this.context.host, this.roots, {
+      live: this.#live,
+      now: Date.now(),
+      findPath,
+    });
+    return this.#findStopCause;
+  }
+
+  /** Null unless the session was open when the machine or its agent stopped, and has not been used since. */
+  wasOpen(session: Session): StopCause | null {
+    return canReopen(session) && !session.hidden ? (this.#findStopCause ?? this.recordOpenSessions())(session) : null;
+  }
+
   /** From the table of sessions and the agents' records of what is open. No transcript is read. */
   getState(session: Session, now = Date.now()): SessionState {
     if (session.promptsOnly) return { state: "unknown", evidence: ["only its prompts are left"] };
@@ -215,6 +238,7 @@ export class History {
   rescan(live?: LiveSessions): void {
     clearFolderCache();
     this.#live = live;
+    this.#findStopCause = undefined;
     this.#projects = new Projects(this.context.host.home, this.#moves);
   }
 }

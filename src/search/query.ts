@@ -11,6 +11,7 @@ export type Where = (typeof WHERES)[number];
 export const STATES = [
   "running",
   "waiting",
+  "was-open",
   ...SESSION_STATES,
   "pinned",
   "gone",

@@ -1,7 +1,9 @@
 /** The reducer's effects, and the messages that it receives. */
+
 import type { AgentRef } from "../agents/roots.ts";
 import type { LaunchRequest } from "../history/launch.ts";
 import type { LaunchBlocker } from "../history/launch-blockers.ts";
+import type { Session } from "../model/session.ts";
 import type { Launch } from "../system/launch.ts";
 import type { MarksChange, MarksChanges } from "../vault/marks.ts";
 import type { Batch } from "./batch.ts";
@@ -50,6 +52,7 @@ export type BrowserTask =
   | Readonly<{ type: "go-to-pane"; attempt: LaunchAttempt }>
   | Readonly<{ type: "copy"; what: string; text: string; batch?: Batch }>
   | Readonly<{ type: "open-windows"; batch: Batch }>
+  | Readonly<{ type: "reopen" | "dismiss"; sessions: readonly Session[] }>
   | Readonly<{ type: "pager"; key: string }>
   | Readonly<{ type: "find-agents"; row: ListRow }>
   | Readonly<{ type: "prepare-handoff"; row: ListRow; to: AgentRef; note: string }>
@@ -60,6 +63,7 @@ export type BrowserTask =
 
 export type TaskResult =
   | Readonly<{ type: "finished"; message: StatusMessage }>
+  | Readonly<{ type: "was-open-changed"; message: StatusMessage }>
   | Readonly<{ type: "returned" }>
   | Readonly<{ type: "changed"; change: SessionChange; inverse: MarksChanges }>
   | Readonly<{ type: "blocked"; attempt: LaunchAttempt; blocker: BrowserLaunchBlocker }>

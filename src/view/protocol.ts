@@ -62,7 +62,7 @@ export type RowHit = Readonly<{
 export type ListRow = Readonly<{
   session: Session;
   /** Without a current project, nothing is `here`. */
-  group: "live" | "pinned" | "here" | "elsewhere";
+  group: "live" | "was-open" | "pinned" | "here" | "elsewhere";
   /** Orders it among the rows of other machines. See `compareRanks`. */
   rank?: readonly number[];
   /** The name of its repository, or of its folder. */
@@ -211,6 +211,8 @@ export type EngineStatus = Readonly<{
   announcement: string | null;
   /** What is wrong with the settings or the vault. */
   warnings: readonly string[];
+  /** The sessions that were open when the machine, or else only their agent, stopped. */
+  wasOpen?: Readonly<{ sessions: readonly Session[]; rebooted: boolean }>;
   places: readonly HistoryLocation[];
   problems: readonly ReadProblem[];
   /** Values that complete each filter, most used first. */

@@ -46,6 +46,8 @@ function applyTaskResult(state: BrowserState, result: TaskResult): BrowserState 
     case "finished":
       // Keys that were typed ahead assumed success, so an error discards them.
       return { ...state, message: result.message, queuedKeys: result.message.tone === "error" ? [] : state.queuedKeys };
+    case "was-open-changed":
+      return emit({ ...state, message: result.message }, { type: "request", request: { type: "reload" } });
     case "returned":
       return state;
     case "changed":

@@ -38,7 +38,9 @@ function mayShow(client: ProcessInfo, session: Session, { platform }: Host): boo
   return folder === undefined || isSameFolder(folder, session.cwd);
 }
 
-export function isDetached(session: Session, { pid, terminal }: LiveSession, host: Host): boolean {
+export function isDetached(session: Session, { pid, terminal, detached }: LiveSession, host: Host): boolean {
   if (terminal || pid !== readServerPid(session.root)) return false;
-  return !listProcesses(host.platform).some((each) => isTerminalClient(each) && mayShow(each, session, host));
+  return (
+    detached || !listProcesses(host.platform).some((each) => isTerminalClient(each) && mayShow(each, session, host))
+  );
 }

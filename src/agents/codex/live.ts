@@ -2,11 +2,14 @@
  * No file links a Codex terminal to its session, and no rollout records a request for approval. In tmux, the pane's
  * title shows both, as in `[ ! ] Action Required | NAME | PROJECT`.
  */
+import { statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Host } from "../../config/host.ts";
 import { isSameFolder } from "../../config/same-folder.ts";
+import { attempt } from "../../model/attempt.ts";
 import { memoize } from "../../model/memoize.ts";
 import type { LiveSession } from "../../model/session.ts";
+import type { Exits } from "../agent.ts";
 import { findLockedFiles } from "../shared/locks.ts";
 import {
   createProcessLookup,
@@ -21,7 +24,9 @@ import { readRolloutFolder } from "./ancestry.ts";
 import { findResumedId, isTerminalClient, readServerPid } from "./daemon.ts";
 import { readTitles } from "./sources.ts";
 
-type Terminal = Readonly<{ client: ProcessInfo; pane: ListedPane }>;
+type Client = Readonly<{ client: ProcessInfo; pane: ListedPane | undefined }>;
+
+const LOCKS = "thread-writer-locks";
 
 /** The mark between the brackets blinks. */
 const WAITING = /^\[ . \] Action Required(?: \| |$)/;
@@ -39,14 +44,8 @@ function showsName(title: string, name: string | undefined): boolean {
   return whole === shown || (shown.endsWith("...") && whole.startsWith(shown.slice(0, -3)));
 }
 
-/** Where a process's environment cannot be read, only the server that `ah` itself runs in is known. */
-function findSocket(client: ProcessInfo, root: string, host: Host): string | undefined {
-  const env = readEnvironment(client.pid, host.platform);
-  if (!env) return getTmuxSocket(host.env);
-  return isSameFolder(env.CODEX_HOME || join(env.HOME ?? "", ".codex"), root) ? getTmuxSocket(env) : undefined;
-}
-
-function listTerminals(root: string, host: Host): Terminal[] {
+/** Lists the terminal clients of one Codex home. Where environments cannot be read, all are taken to have ours. */
+function listClients(root: string, host: Host): Client[] {
   const processes = listProcesses(host.platform);
   const clients = processes.filter((each) => each.terminal && isTerminalClient(each));
   const findProcess = createProcessLookup(host.platform, processes);
@@ -54,21 +53,23 @@ function listTerminals(root: string, host: Host): Terminal[] {
   return clients.flatMap((client) => {
     // The npm package starts the real program from a script of the same name.
     if (clients.some(({ parent }) => parent === client.pid)) return [];
-    const socket = findSocket(client, root, host);
+    const env = readEnvironment(client.pid, host.platform);
+    if (env && !isSameFolder(env.CODEX_HOME || join(env.HOME ?? "", ".codex"), root)) return [];
+    const socket = getTmuxSocket(env ?? host.env);
     const ancestry = listTerminalAncestry(client.pid, findProcess);
-    const pane = socket && listPanesOnce(socket).find(({ pid }) => ancestry.includes(pid));
-    return pane ? { client, pane } : [];
+    return { client, pane: socket ? listPanesOnce(socket).find(({ pid }) => ancestry.includes(pid)) : undefined };
   });
 }
 
 /** Returns nothing unless the evidence leaves one session. The title comes first, since `/new` outdates the arguments. */
 function findShownSession(
-  { client, pane }: Terminal,
+  { client, pane }: Client,
   ids: readonly string[],
   names: ReadonlyMap<unknown, string | undefined>,
   root: string,
   host: Host,
 ): string | undefined {
+  if (!pane) return undefined;
   const titled = ids.filter((id) => showsName(pane.title, names.get(id)));
   if (titled.length === 1 && names.get(titled[0])) return titled[0];
   const resumed = findResumedId(client);
@@ -80,16 +81,17 @@ function findShownSession(
 }
 
 function addTerminals(sessions: LiveSession[], root: string, disk: TrackedFs, host: Host): LiveSession[] {
-  const terminals = listTerminals(root, host);
-  if (terminals.length === 0) return sessions;
-  const [names, server] = [readTitles(root, disk), readServerPid(root)];
+  const terminals = listClients(root, host);
+  const names = terminals.some(({ pane }) => pane) ? readTitles(root, disk) : new Map();
+  const server = readServerPid(root);
   const shown = terminals.map((terminal) => {
     const ids = sessions.flatMap(({ id, pid }) => (pid === server || pid === terminal.client.pid ? id : []));
     return findShownSession(terminal, ids, names, root, host);
   });
   return sessions.map((live) => {
     const [only, another] = terminals.filter((_, index) => shown[index] === live.id);
-    if (!only || another) return live;
+    if (!only && live.pid === server && !shown.includes(undefined)) return { ...live, detached: true };
+    if (!only?.pane || another) return live;
     const terminal = { pid: only.client.pid, socket: only.pane.socket, pane: only.pane.id };
     return isWaitingTitle(only.pane.title)
       ? { ...live, terminal, state: "waiting", waitingFor: "approval" }
@@ -97,13 +99,26 @@ function addTerminals(sessions: LiveSession[], root: string, disk: TrackedFs, ho
   });
 }
 
+function listLocks(root: string, disk: TrackedFs): string[] {
+  return disk.list(join(root, LOCKS)).flatMap(({ name, path }) => (/^[^.].*\.lock$/.test(name) ? path : []));
+}
+
 /** A background server may hold the lock after the terminal has closed, so a lock only means "loaded". */
 export function listCodexLiveSessions(root: string, disk: TrackedFs, host: Host, hidden = false): LiveSession[] {
-  const locks = disk.list(join(root, "thread-writer-locks")).filter(({ name }) => /^[^.].*\.lock$/.test(name));
-  const held = findLockedFiles(
-    locks.map((lock) => lock.path),
-    { hidden },
-  );
+  const held = findLockedFiles(listLocks(root, disk), { hidden });
   const sessions = held.map(({ path, pid }): LiveSession => ({ id: basename(path, ".lock"), pid, state: "loaded" }));
   return sessions.some(({ pid }) => pid !== null) ? addTerminals(sessions, root, disk, host) : sessions;
 }
+
+/** Closing a session writes nothing to its rollout. It only removes the lock file, which changes their folder. */
+export const codexExits: Exits = {
+  listLeftRecords(root, disk) {
+    const locks = listLocks(root, disk);
+    const held = new Set(findLockedFiles(locks).map(({ path }) => path));
+    return locks.flatMap((path) => {
+      const file = !held.has(path) && disk.file(path);
+      return file ? { id: basename(path, ".lock"), at: file.modifiedAt } : [];
+    });
+  },
+  readExit: (root) => attempt(() => ({ at: statSync(join(root, LOCKS)).mtimeMs, isOwn: false })),
+};

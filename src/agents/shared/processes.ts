@@ -14,6 +14,9 @@ export function readStatFields(pid: number): string[] | undefined {
   }
 }
 
+/** When a process started, in hundredths of a second since the kernel did. Only Linux says. */
+export const readStartTicks = (pid: number) => readStatFields(pid)?.[START_FIELD];
+
 function exists(pid: number): boolean {
   try {
     return process.kill(pid, 0);

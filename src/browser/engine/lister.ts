@@ -12,7 +12,7 @@ import { type RankedMatch, Ranking, type RankingOptions } from "../../search/ran
 import { findSemanticHits, type SemanticScores } from "../../search/semantic.ts";
 import { findNamedById } from "../../search/session-ids.ts";
 import { type Advice, adviseOnNoMatch, suggestHidden } from "../../search/suggestions.ts";
-import type { Listing, ListRequest } from "../../view/protocol.ts";
+import type { Listing, ListRequest, ListRow } from "../../view/protocol.ts";
 import { createRow } from "./rows.ts";
 
 /** The first rows are sent after this long, and later ones at four times the interval each time. */
@@ -20,6 +20,8 @@ const FIRST_INTERVAL_MS = 3;
 const LONGEST_INTERVAL_MS = 200;
 /** About what a tall screen holds. The hits of the rows below are filled in afterwards. */
 const VISIBLE_ROWS = 20;
+/** Below that of every live session. */
+const LEAST_URGENCY = 1;
 
 export type ListerOptions = Readonly<{
   /** Every source has been read, so a word that was not found is really not there. */
@@ -73,7 +75,7 @@ export class Lister {
       isOnTop: (tree) => this.#isOnTop(tree),
       getUrgency: (tree) => {
         const entry = this.#isLiveOnTop(tree) && options.live.get(tree.session.key);
-        return entry ? measureUrgency(entry) : undefined;
+        return entry ? measureUrgency(entry) : this.#wasOpen(tree) ? LEAST_URGENCY : undefined;
       },
       isExcluded: (tree) => this.#hidden.has(tree) || !isWanted(tree),
     };
@@ -128,6 +130,16 @@ export class Lister {
   /** With nothing to rank by, the live sessions come first. */
   #isLiveOnTop({ session }: SessionTree): boolean {
     return !this.#hits.hasTargets && this.#options.live.has(session.key);
+  }
+
+  #wasOpen({ session }: SessionTree): boolean {
+    return !this.#hits.hasTargets && this.#context.history.wasOpen(session) !== null;
+  }
+
+  #getGroup(tree: SessionTree): ListRow["group"] {
+    if (this.#isLiveOnTop(tree)) return "live";
+    if (this.#wasOpen(tree)) return "was-open";
+    return this.#isOnTop(tree) ? "pinned" : this.#isHere(tree) ? "here" : "elsewhere";
   }
 
   /** With nothing to rank by, the pinned sessions follow the live ones. */
@@ -203,13 +215,7 @@ export class Lister {
     const drawn = rows.map((match) =>
       createRow(this.#hits, match, {
         activity: this.#options.live.get(match.tree.session.key)?.activity,
-        group: this.#isLiveOnTop(match.tree)
-          ? "live"
-          : this.#isOnTop(match.tree)
-            ? "pinned"
-            : this.#isHere(match.tree)
-              ? "here"
-              : "elsewhere",
+        group: this.#getGroup(match.tree),
         inCurrentProject: this.#inProject(match.tree),
         rank: this.#ranking.getRank(match),
       }),

@@ -81,7 +81,7 @@ const session: Shape<Session> = v.object({
 
 const row: Shape<ListRow> = v.object({
   session,
-  group: v.picklist(["live", "pinned", "here", "elsewhere"]),
+  group: v.picklist(["live", "was-open", "pinned", "here", "elsewhere"]),
   rank: v.array(number),
   project: text,
   inCurrentProject: flag,

@@ -29,6 +29,11 @@ import { QueryCoordinator } from "./query-coordinator.ts";
 const QUIET_MS = 300;
 const REBUILDING = "Rebuilding the index";
 
+function describeWasOpen(history: History): EngineStatus["wasOpen"] {
+  const sessions = history.catalog.sessions.filter((session) => history.wasOpen(session));
+  return { sessions, rebooted: sessions.every((session) => history.wasOpen(session) === "reboot") };
+}
+
 export class SearchService {
   readonly #task: SearchThreadTask;
   readonly #send: (message: FromSearchThread) => void;
@@ -264,6 +269,7 @@ export class SearchService {
       sessions: history.catalog.trees.length,
       live: this.#coordinator ? countLive(this.#coordinator.live.values()) : undefined,
       limits: listPlanLimits(history, Date.now()),
+      wasOpen: describeWasOpen(history),
       problems: [
         ...this.#unknownStores,
         ...this.#failures,

@@ -56,6 +56,7 @@ async function pickInList(offer: PickerRows, note: string, run: CommandContext):
 }
 
 async function pick(command: Command, picker: PickerSpec, values: AnyValues, context: Context) {
+  for (const name of command.choosesSessions ?? []) refuseTogether(values, name, ["interactive"]);
   const selector = (asText(values.selector) ?? context.host.env.AH_SELECTOR)?.trim();
   const notes: string[] = [];
   const note = (said: string) => notes.push(said) && warn(said);

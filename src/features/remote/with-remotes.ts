@@ -1,5 +1,5 @@
 import type { Command } from "../../command/declaration.ts";
-import { checkValues } from "../../command/options.ts";
+import { checkValues, refuseTogether } from "../../command/options.ts";
 import { listRequestedRemotes, parseRemoteSession, REMOTE } from "../../history/remote-names.ts";
 import { asText } from "../../model/json.ts";
 
@@ -11,6 +11,8 @@ export function addRemoteSupport(command: Command): Command {
     options: { ...command.options, ...REMOTE },
     async run({ remote, all_remotes, ...own }, run) {
       checkValues(command.options, own);
+      for (const local of command.choosesSessions ?? [])
+        refuseTogether({ ...own, remote, all_remotes }, local, Object.keys(REMOTE));
       const { settings } = run.context;
       const remotes = listRequestedRemotes({ remote, all_remotes }, settings);
       const values = all_remotes && !own.here ? { ...own, all: true } : own;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { getAgent } from "../../agents/roots.ts";
 import type { CommandContext } from "../../command/command-context.ts";
 import { declare } from "../../command/declaration.ts";
-import type { Values } from "../../command/options.ts";
+import { refuseTogether, type Values } from "../../command/options.ts";
 import { PICKER_FIELDS, SESSION_PICKER } from "../../command/picker.ts";
 import type { LaunchOption, Result } from "../../command/result.ts";
 import { MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
@@ -24,6 +24,8 @@ const OPTIONS = {
   cwd: { type: "text", value: "PATH", help: "Resume in this folder, not in the session's own" },
   restore: { type: "flag", help: "If only the vault's copy is left, restore the session first" },
   force: { type: "flag", help: "Do not ask if the session is already running" },
+  reopen: { type: "flag", help: "Reopen in tmux windows what a reboot or a crash cut off" },
+  dismiss: { type: "flag", help: "Stop listing those sessions as cut off, and reopen none" },
   ...MATCHING,
   ...SCOPE,
   ...REDACTION,
@@ -64,6 +66,16 @@ async function restoreSession(run: CommandContext, session: Session, folder: str
 }
 
 async function runResume(values: Values<typeof OPTIONS>, run: CommandContext): Promise<Result> {
+  const forOne = ["prompt", "fork", "cwd", "restore", "force", ...Object.keys(MATCHING)];
+  refuseTogether(values, "reopen", forOne);
+  refuseTogether(values, "dismiss", [...forOne, "reopen", "print"]);
+  if (values.reopen || values.dismiss) {
+    if (values.session !== undefined || values.extra_args?.length)
+      throw new UserError(
+        `--${values.reopen ? "reopen" : "dismiss"} takes no session and no arguments. Narrow it with filters, such as --here.`,
+      );
+    return (await import("./reopen.ts")).runReopen(values, run);
+  }
   const { context } = run;
   const history = await run.history({ promptsOnly: values.session !== undefined });
   const { session } = await resolveSessionOrNewest(values, history, run.now);
@@ -98,6 +110,7 @@ export const resume = declare(
     examples: [
       ["ah resume", "the newest session in this folder"],
       ["ah resume 3f2a -- --model opus", "with further arguments for the agent"],
+      ["ah resume --reopen", "all that were open before a reboot or a crash"],
     ],
     options: OPTIONS,
     formats: [],
@@ -114,6 +127,7 @@ export const resume = declare(
       },
     },
     remote: { launch: async (...args) => (await import("./on-remote.ts")).resumeOnRemote(...args) },
+    choosesSessions: ["reopen", "dismiss"],
     actsOnSession: ({ print, restore }) => !print || restore === true,
   },
   runResume,

@@ -82,6 +82,7 @@ async function listStatuses(values: StatusValues, history: History, run: Command
 
 async function reportInLine(values: StatusValues, { history: open, now }: CommandContext): Promise<Result> {
   const history = await open({ liveOnly: true });
+  history.recordOpenSessions();
   const live = selectLive(listInScope(values, history, now), values, history, now);
   const limits = listLimitsInScope(values, history, now);
   const counts = countLive(live.map((session) => ({ session, state: history.getState(session, now).state })));
@@ -114,6 +115,7 @@ async function runStatus(values: StatusValues, run: CommandContext): Promise<Res
   refuseTogether(values, "limits", [...Object.keys(LISTING), ...filters.filter((name) => name !== "agent")]);
   if (values.line) return reportInLine(values, run);
   const history = await run.history({ masked: true });
+  history.recordOpenSessions();
   if (values.limits) {
     const limits = listLimitsInScope(values, history, run.now);
     if (limits.length === 0) run.note("No agent has recorded a limit that still holds.");

@@ -28,6 +28,7 @@ import {
 } from "../session-changes.ts";
 import { type BrowserState, type DialogOfType, showMessage, startTask } from "../state.ts";
 import { showTab } from "../tabs/showing.ts";
+import { dismissAll, explainNoneWasOpen, reopenAll } from "../was-open.ts";
 import { openExport } from "./export.ts";
 import { openForget } from "./forget.ts";
 import { explainNoHandoff, requestAgents } from "./handoff.ts";
@@ -180,6 +181,20 @@ const VIEW_ACTIONS: readonly ViewAction[] = [
     label: "automated, hidden",
     describeSetting: (state) => (state.request.showAll ? "shown" : "folded"),
     run: (state) => updateListRequest(state, { showAll: !state.request.showAll }),
+  },
+  {
+    name: "actions.reopen",
+    label: "reopen what was open",
+    keywords: "reboot crash restore tmux",
+    check: explainNoneWasOpen,
+    run: reopenAll,
+  },
+  {
+    name: "actions.dismiss",
+    label: "dismiss what was open",
+    keywords: "reboot crash",
+    check: explainNoneWasOpen,
+    run: dismissAll,
   },
   createToggleAction("actions.preview", "preview"),
   createToggleAction("actions.mouse", "mouse"),

@@ -1,19 +1,33 @@
 import type { Line } from "../../model/line.ts";
-import type { Listing } from "../protocol.ts";
+import type { Listing, ListRow } from "../protocol.ts";
 import { type BrowserState, getListLayout } from "../state.ts";
 import { formatDateGroup } from "../times.ts";
 import { wrap } from "../transcript/wrap.ts";
+import { getKeyLabel } from "../widgets/bindings.ts";
 import { indent, joinWithDots, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import type { ListShape } from "../widgets/window.ts";
 import { countRowLines } from "./row-lines.ts";
 
 /** A shorter list has no date headings. */
 const ROOM_FOR_DATES = 16;
+/** The cells of a rule around its label. */
+const RULE_MARGIN = 6;
+
+function formatWasOpenLabel(state: BrowserState, { session }: ListRow): string {
+  if (session.remote) return `was open on ${session.remote}`;
+  const { sessions = [], rebooted = true } = state.status?.wasOpen ?? {};
+  const names = rebooted ? ["open when this machine stopped", "open before the reboot"] : ["open before a crash"];
+  const action = `${getKeyLabel(state, "actions.reopen")} reopens ${sessions.length === 1 ? "it" : "them"}`;
+  const rest = sessions.length === 0 || state.picking ? "" : `: ${sessions.length} (${action})`;
+  const room = getListLayout(state).list.width - RULE_MARGIN - rest.length;
+  return (names.find((name) => name.length <= room) ?? "was open") + rest;
+}
 
 function getGroupLabel(state: BrowserState, listing: Listing, index: number): string | null {
   const row = listing.rows[index];
   if (!row) return null;
   if (row.group === "live" || row.group === "pinned") return row.group;
+  if (row.group === "was-open") return formatWasOpenLabel(state, row);
   const { sort, scope } = listing.request;
   const project = scope === "project" ? state.status?.project : null;
   const [top = row] = listing.rows;

@@ -113,13 +113,20 @@ export function mark(line: Line, ranges: readonly Range[], style: Style = MATCH)
 /** `styled` leaves out colours and keeps bold, underline and the like, as `NO_COLOR` asks. */
 export type Palette = "color" | "styled" | "plain";
 
-/** A selection that has no colour of its own, only a background for example, lets the text keep its style. */
+/** These matter more than the selection, so they keep their colour in it. */
+const LOUD_ROLES = ["waiting", "match"];
+
+/** A selection that has no colour of its own, only a background for example, lets all text keep its colour. */
 function applyTheme(style: Style, theme: Theme): Style {
   const own = style.role === undefined ? undefined : theme[style.role];
   const themed = own ? { ...style, color: undefined, ...own } : style;
-  if (!style.unselected || themed.color !== undefined || themed.inverse) return themed;
+  if (!style.unselected) return themed;
+  const isLoud = LOUD_ROLES.includes(style.unselected.role ?? "");
+  if (!isLoud && (themed.color !== undefined || themed.inverse)) return themed;
+  const usual = applyTheme(style.unselected, theme);
+  if (usual.background !== undefined) return usual;
   const added = Object.entries(themed).filter(([, value]) => value !== undefined && value !== false);
-  return { ...applyTheme(style.unselected, theme), ...Object.fromEntries(added) };
+  return { ...usual, ...Object.fromEntries(added), color: usual.color };
 }
 
 const COLOR_INDEXES = new Map<Color, number>(COLOR_NAMES.map((name, index) => [name, index]));

@@ -33,6 +33,8 @@ const SPELLINGS = {
   end: ["\x1b[F", "\x1bOF", "\x1b[4~", "\x1b[8~"],
   pageup: ["\x1b[5~"],
   pagedown: ["\x1b[6~"],
+  f5: ["\x1b[15~", "\x1b[[E"],
+  "ctrl+space": ["\0"],
   f1: ["\x1bOP", "\x1b[11~", "\x1b[[A"],
   "ctrl+c": ["\x03", "\x1b[99;5u", "\x1b[27;5;99~", "\x1b[99;69u"],
   "alt+b": ["\x1bb"],
@@ -47,13 +49,12 @@ const IGNORED = {
   "a colour reply ended by BEL": "\x1b]11;rgb:0000/0000/0000\x07",
   "a colour reply ended by ST": "\x1b]11;rgb:0000/0000/0000\x1b\\",
   "a version reply": "\x1bP>|tmux 3.4\x1b\\",
-  F5: "\x1b[15~",
+  F13: "\x1b[25~",
   "rxvt's Shift-Delete": "\x1b[3$",
   "a button's release": "\x1b[<0;3;4m",
   "the right button": "\x1b[<2;3;4M",
   "a mouse report of the old kind": "\x1b[M !!",
   "the end of a paste that never began": "\x1b[201~",
-  NUL: "\0",
 };
 
 describe("one input", () => {

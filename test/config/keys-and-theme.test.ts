@@ -153,6 +153,11 @@ describe("[theme]", () => {
     expect(await paintWith('selection = "on 236"\nbranch = "green"', line)).toContain("\x1b[32;48;5;236ma");
   });
 
+  test("what waits and what matches keep their colour in the selected row", async () => {
+    const line = renderItem([toSpan("a", THEME.waiting), toSpan("b", THEME.match), toSpan("c", THEME.branch)], true, 4);
+    expect(await paintWith('match = "red"', line)).toMatch(/\[1;7;33ma.*7;31mb.*\[7;36mc/);
+  });
+
   test("any value is refused, or gives only well-formed escape codes", async () => {
     const word = fc.constantFrom(
       "on",

@@ -35,7 +35,7 @@ export function renderDivider(left: readonly Line[], right: readonly Line[], hei
   });
 }
 
-/** An item of a list, `width` cells wide. The selected one is a bar of one colour, in which matches stay underlined. */
+/** An item of a list, `width` cells wide. The selected one is a bar, in which matches stay underlined. */
 export function renderItem(line: Line, selected: boolean, width: number): Line {
   if (!selected) return fit([SPACE, ...line], width);
   return fit([toSpan("❯"), ...line], width).map(({ text, style }) =>

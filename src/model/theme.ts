@@ -30,7 +30,7 @@ export const THEME = {
   filter: defineRole("filter", { color: "cyan" }),
   operator: defineRole("operator", { color: "magenta", bold: true }),
   user: defineRole("user", { color: "blue", bold: true }),
-  assistant: defineRole("assistant", { color: "magenta", bold: true }),
+  assistant: defineRole("assistant", { bold: true }),
   run: defineRole("run", { color: "cyan" }),
   read: defineRole("read", { color: "blue" }),
   edit: defineRole("edit", { color: "green" }),

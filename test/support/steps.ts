@@ -13,7 +13,7 @@ export const OPTIONS = {
   thinking: false,
   compact: false,
   highlight: true,
-  openHint: false,
+  openKey: null,
   now: AT,
 };
 

@@ -50,7 +50,7 @@ describe("[keys]", () => {
     expect(getHints(view)).not.toContain("help");
     expect(view.screen()).toContain("F5 runs claude");
     view.type("<f6>");
-    expect(view.screen()).toMatch(/P {2}pin \/ unpin/);
+    expect(view.screen()).toMatch(/P +pin \/ unpin +F2/);
     view.type("?");
     expect(view.screen()).toMatch(/F6 P, F2 +pin/);
     expect(view.screen()).toMatch(/\(no key\) +new session/);
@@ -144,7 +144,8 @@ describe("the code of the view", () => {
     { name: "colour", pattern: /["'](bright-)?(black|red|green|yellow|blue|magenta|cyan|white|gray)["']/ },
     {
       name: "key label",
-      pattern: /["`][^"`]*(\b(Enter|Esc|F\d+|Ctrl-\w|Alt-\w|Shift-\w+)\b|\^[A-Z]\b|\b[Pp]ress [^$\s]\s)/,
+      pattern:
+        /["`][^"`]*(\b(Enter|Esc|F\d+|Ctrl-\w|Alt-\w|Shift-\w+)\b|\^[A-Z]\b|\b[Pp]ress [^$\s]\s|\([^$\s] [a-z]+s\))/,
     },
     { name: "key", pattern: /"((ctrl|alt|shift)\+\w+|enter|backspace)"|name(:| ===) "escape"/ },
   ])("has no literal $name, which settings could not change", ({ pattern }) => {

@@ -46,7 +46,7 @@ function renderText(row: Row, width: number, style?: Style): Line[] {
 }
 
 function renderProse(source: string, width: number): Line[] {
-  const view = { width, needles: [], highlight: false, openHint: false };
+  const view = { width, needles: [], highlight: false, openKey: null };
   return renderMarkdown(shorten(source, MAX_TEXT_LENGTH), view, { open: true, spaced: true });
 }
 

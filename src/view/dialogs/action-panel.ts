@@ -3,7 +3,7 @@ import { formatNumber, pluralize } from "../../model/amounts.ts";
 import { fit, type Line, measureLine, toSpan } from "../../model/line.ts";
 import { countTargets } from "../list/checked.ts";
 import { type BrowserState, type Choice, type DialogOfType, getCurrentRow } from "../state.ts";
-import { getPanelKey } from "../widgets/bindings.ts";
+import { getDirectKey, getPanelKey } from "../widgets/bindings.ts";
 import { BOLD, DIM, HEADING, renderItem, SPACE, THEME } from "../widgets/theme.ts";
 import { clamp } from "../widgets/window.ts";
 import { explainDisabled, getActionLabel, MENU_ACTIONS, type MenuAction, runAction } from "./actions.ts";
@@ -54,10 +54,12 @@ export function renderActions(state: BrowserState, { row, index: selected }: Dia
   const renderAction = (action: MenuAction): Line => {
     const disabled = explainDisabled(state, action, row) !== null;
     const setting = action.on === "view" ? action.describeSetting?.(state) : undefined;
+    const direct = getDirectKey(state, action.name);
     return [
       toSpan(`${getPanelKey(state, action.name).padEnd(1)} `, disabled ? DIM : HEADING),
       toSpan(getActionLabel(state, action), disabled ? DIM : undefined),
       ...(setting ? [toSpan(": "), toSpan(setting, BOLD)] : []),
+      ...(direct ? [toSpan(`  ${direct}`, disabled ? DIM : HEADING)] : []),
     ];
   };
   const texts = MENU_ACTIONS.map(renderAction);

@@ -72,6 +72,7 @@ export const DIALOG_KEYS: Readonly<Record<DialogState["type"], readonly DialogKe
     { name: "dialog.search", run: openActionSearch },
     ...MENU_ACTIONS.map(({ name }, index): DialogKey => ({ name, run: (state) => choose(state, index) })),
     { ...CLOSE, name: "list.actions" },
+    { ...CLOSE, name: "reader.actions" },
   ],
   menu: [CLOSE, CHOOSE, STEP],
   picker: [CLOSE, CHOOSE, STEP, PAGE, { name: "list.history", run: moveInDialog }],

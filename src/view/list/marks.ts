@@ -29,7 +29,7 @@ export const MARKS: readonly RowMark[] = [
     meaning: "open in its agent",
     applies: ({ live, state }) => live !== null && !isInProgress(state),
   },
-  { sign: "x", style: THEME.error, meaning: "folder gone", applies: (row) => row.folderGone },
+  { sign: "x", style: THEME.muted, meaning: "folder gone", applies: (row) => row.folderGone },
   { sign: "~", style: THEME.backup, meaning: "only ah's copy is left", applies: (row) => row.session.kept },
   { sign: "^", style: THEME.pinned, meaning: "pinned", applies: (row) => row.session.pinned === true },
 ];

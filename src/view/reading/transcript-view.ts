@@ -7,6 +7,7 @@ import type { TranscriptPage } from "../protocol.ts";
 import { type BrowserState, getLayout } from "../state.ts";
 import { renderStep, type StepOptions } from "../transcript/step-lines.ts";
 import { wrap } from "../transcript/wrap.ts";
+import { findKeyLabel } from "../widgets/bindings.ts";
 import { DIM, ERROR, HEADING, indent, SPACE, toSafeSpan } from "../widgets/theme.ts";
 import { renderWithCursor } from "./cursor-lines.ts";
 import { renderPreviewFooter, renderPreviewHeading } from "./preview-heading.ts";
@@ -29,10 +30,9 @@ function measureStepArea(state: BrowserState): { width: number; height: number }
 
 function createScrollContent(state: BrowserState, page: TranscriptPage): ScrollContent {
   const { width, height } = measureStepArea(state);
-  const { id, color } = getAgent(page.session);
   const options: StepOptions = {
     width: Math.max(8, width),
-    agent: { id, color },
+    agent: getAgent(page.session),
     home: state.context.host.home,
     cwd: page.session.cwd,
     needles: page.needles,
@@ -40,7 +40,7 @@ function createScrollContent(state: BrowserState, page: TranscriptPage): ScrollC
     thinking: state.thinking,
     compact: getLayout(state).shape === "stacked",
     highlight: state.highlight,
-    openHint: state.reader !== null,
+    openKey: state.reader && findKeyLabel(state, "reader.open"),
     now: state.now,
   };
   const { steps } = page;

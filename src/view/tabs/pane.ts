@@ -39,7 +39,7 @@ function createScrollContent(state: BrowserState, parts: readonly TabPart[]): Sc
     width: Math.max(8, width - 2),
     needles: state.tabs.find ? [state.tabs.find] : [],
     highlight: state.highlight,
-    openHint: false,
+    openKey: null,
     home: state.context.host.home,
     cwd: state.reader?.row.session.cwd ?? null,
     now: state.now,

@@ -1,9 +1,9 @@
-import { type Color, justifyLine, type Line, toSpan, truncate } from "../../model/line.ts";
+import { justifyLine, type Line, toSpan, truncate } from "../../model/line.ts";
 import type { Step } from "../../model/step.ts";
 import { formatClock, formatScreenDate, isSameDay } from "../times.ts";
 import { DIM, THEME } from "../widgets/theme.ts";
 
-export type AgentLabel = Readonly<{ id: string; color: Color }>;
+export type AgentLabel = Readonly<{ id: string }>;
 
 type HeadingOptions = Readonly<{ agent: AgentLabel; width: number; now: number }>;
 
@@ -21,7 +21,7 @@ function getSpeakerKind({ type }: Step): string {
 export function renderSpeaker(step: Step, agent: AgentLabel, cells = 0): Line {
   if (step.type === "prompt") return [toSpan("you".padEnd(cells), THEME.user)];
   if (step.type === "unknown") return [toSpan("text".padEnd(cells), DIM)];
-  return [toSpan(agent.id.padEnd(cells), { ...THEME.assistant, color: agent.color })];
+  return [toSpan(agent.id.padEnd(cells), THEME.assistant)];
 }
 
 /** Returns "inherited", "rewound" or both, or an empty string for an ordinary step. */

@@ -12,7 +12,7 @@ export type TextArea = Readonly<{
   width: number;
   needles: readonly Needle[];
   highlight: boolean;
-  openHint: boolean;
+  openKey: string | null;
   /** Each line starts with a sign, as in a diff. Its later rows leave that column empty. */
   signed?: boolean;
   /** The text is Markdown that is shown as it was written, so fences mark its code blocks. */
@@ -113,6 +113,6 @@ export function renderLabelledRule(label: Line, width: number): Line {
 
 /** Stands for text that is folded away. */
 export function renderFoldNote(what: string, area: TextArea): Line {
-  const note = truncate([toSpan(`… ${what}${area.openHint ? " (o opens)" : ""}`, DIM)], area.width);
+  const note = truncate([toSpan(`… ${what}${area.openKey ? ` (${area.openKey} opens)` : ""}`, DIM)], area.width);
   return tagWhole([note], `… ${what}`).flat();
 }

@@ -26,8 +26,8 @@ export type StepOptions = Readonly<{
   compact: boolean;
   /** Colour code blocks, once the highlighter is loaded. */
   highlight: boolean;
-  /** Say "(o opens)" on folded text. */
-  openHint: boolean;
+  /** The key that folded text names, as in "(o opens)". */
+  openKey: string | null;
   now: number;
   /** The labels of a call that a live session is waiting on. */
   pending?: readonly Line[];
@@ -101,11 +101,11 @@ type CachedStep = Readonly<{ key: string; previous: Step | undefined; result: St
 const drawn = new WeakMap<Step, readonly CachedStep[]>();
 
 function getCacheKey(toggled: boolean, options: StepOptions): string {
-  const { width, agent, home, cwd, needles, tools, thinking, compact, openHint } = options;
+  const { width, agent, home, cwd, needles, tools, thinking, compact, openKey } = options;
   const coloured = options.highlight && isHighlighterLoaded();
   const today = new Date(options.now).setHours(0, 0, 0, 0);
-  const flags = [toggled, thinking, compact, openHint, coloured];
-  return JSON.stringify([flags, width, agent.id, agent.color, home, cwd, needles, tools, today, options.pending]);
+  const flags = [toggled, thinking, compact, openKey, coloured];
+  return JSON.stringify([flags, width, agent.id, home, cwd, needles, tools, today, options.pending]);
 }
 
 /** `previous` decides on the blank line and the heading. `toggled` inverts the step's folding. */

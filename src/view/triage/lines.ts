@@ -1,17 +1,24 @@
 /** The lines above and below the candidates. */
+
 import { formatNumber } from "../../model/amounts.ts";
 import { toSpan } from "../../model/line.ts";
 import { fitHints, type Hint } from "../hint-line.ts";
 import type { PickerFrame } from "../picker/lines.ts";
+import { getKeyLabel } from "../widgets/bindings.ts";
 import { renderTextBox, type TextBox } from "../widgets/text-box.ts";
 import { DIM, ERROR, SPACE, toSafeSpan } from "../widgets/theme.ts";
 import type { TriageState } from "./state.ts";
 
-function renderBox({ picker: { editor, size }, lessons, filtering, rewording }: TriageState): TextBox {
+function renderBox({ picker: { editor, size, keys }, lessons, filtering, rewording }: TriageState): TextBox {
   if (rewording) return renderTextBox(rewording, "", [toSpan("reword", DIM)], size.columns);
   const left = formatNumber(lessons.filter(({ state }) => state === "candidate").length);
   const count = size.columns < 50 ? left : `${left} of ${formatNumber(lessons.length)} to decide`;
-  return renderTextBox(editor, filtering ? "filter" : "/ to filter", [toSpan(count, DIM)], size.columns);
+  return renderTextBox(
+    editor,
+    filtering ? "filter" : `${getKeyLabel({ keys }, "triage.filter")} to filter`,
+    [toSpan(count, DIM)],
+    size.columns,
+  );
 }
 
 function listHints({ picker: { reading, editor }, past, filtering, rewording }: TriageState): Hint[] {

@@ -82,7 +82,7 @@ describe("folding", () => {
   const run = (result) => call({ command: "make" }, { text: numbered(20), ...result });
 
   test("a failure shows its end", () => {
-    expect(under(run({ failed: true }), { openHint: true })).toEqual([
+    expect(under(run({ failed: true }), { openKey: "o" })).toEqual([
       "│ … 17 lines (o opens)",
       "│ row 18.",
       "│ row 19.",

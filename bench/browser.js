@@ -4,7 +4,7 @@ import { BenchTerminal } from "./terminal.js";
 import { AH } from "./workspace.js";
 
 const SIZE = { columns: 120, rows: 40 };
-const LIST_COLUMNS = 56;
+const LIST_COLUMNS = 73;
 const PROMPT_COLUMNS = 2;
 
 export const KEYS = { down: "\x1b[B", up: "\x1b[A", tab: "\t", clear: "\x15" };
@@ -23,7 +23,7 @@ export async function withTerminal({ home, env }, args, use) {
 
 export const withBrowser = (workspace, args, use) => withTerminal(workspace, [AH, ...args], use);
 
-const countRows = (terminal) => terminal.screen().match(/\b(claude|codex) +(now|\d+[a-z]+)\b/g)?.length ?? 0;
+const countRows = (terminal) => terminal.screen().match(/ (now|<?\d+[a-z]) [│├]/g)?.length ?? 0;
 
 export const hasRows = (terminal) => countRows(terminal) > 0;
 /** Whether the list has enough rows to move the selection in. */

@@ -8,10 +8,17 @@ export type OptionReader = Readonly<{
   readChoices<const T extends string>(key: string, choices: readonly T[]): readonly T[] | null;
 }>;
 
+export const SORTS = ["best", "newest", "cost", "length"] as const;
+const COLUMN_NAMES = ["project", "branch", "agent", "model", "cost", "prompts", "age"] as const;
+export type ColumnName = (typeof COLUMN_NAMES)[number];
+
 export function readBrowserSettings(table: OptionReader) {
   return {
     scope: table.readChoice("scope", ["project", "everywhere"]),
-    sort: table.readChoice("sort", ["best", "newest"]),
+    sort: table.readChoice("sort", SORTS),
+    group: table.readChoice("group", ["none", "project"]),
+    threads: table.readFlag("threads", true),
+    columns: table.readChoices("columns", COLUMN_NAMES),
     exact: table.readFlag("exact", false),
     preview: table.readFlag("preview", true),
     mouse: table.readFlag("mouse", true),

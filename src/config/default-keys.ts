@@ -101,6 +101,8 @@ export const DEFAULT_KEYS = {
   "actions.restore": ["R"],
   "actions.forget": ["F"],
   "actions.sort": ["s"],
+  "actions.group": ["g"],
+  "actions.fold": ["c"],
   "actions.exact": ["="],
   "actions.show_all": ["z"],
   "actions.mark_all": ["A"],

@@ -7,7 +7,11 @@ import { listAllLinks } from "../store/links.ts";
 import { namePackageFolder } from "../vault/handoffs.ts";
 
 /** The session that another came from. `plan` is the entry there that proposed the plan which was carried over. */
-type Origin = Readonly<{ session: Session; plan?: number }>;
+type Origin = Readonly<{ session: Session; relation: Relation; plan?: number }>;
+
+/** How a session came from its origin. `continuation` covers copies, imports and summaries. */
+export const RELATIONS = ["fork", "plan", "handoff", "move", "continuation"] as const;
+export type Relation = (typeof RELATIONS)[number];
 
 /** The last rows of one session and the first of the next are written at about the same time, in either order. */
 const OVERLAP_MS = 5000;
@@ -22,7 +26,9 @@ function findPlanOrigins(index: Index, byRow: ReadonlyMap<number, Session>): [Se
       other !== session && other.root === session.root && other.createdAt <= session.createdAt;
     const candidates = (proposed.get(value) ?? []).flatMap(([source, plan]) => {
       const other = byRow.get(source);
-      return other && plan >= other.ownFrom && isBefore(other) ? { session: other, plan } : [];
+      return other && plan >= other.ownFrom && isBefore(other)
+        ? { session: other, relation: "plan" as const, plan }
+        : [];
     });
     // Unrelated plans can open alike, so the session must have ended just then, or at least have run in the same folder.
     const measureGap = ({ session: other }: Origin) => Math.abs(session.createdAt - other.modifiedAt);
@@ -36,18 +42,18 @@ function findPlanOrigins(index: Index, byRow: ReadonlyMap<number, Session>): [Se
 function findOrigins(index: Index, sessions: readonly Session[]): Map<Session, Origin> {
   const byRow = new Map(sessions.map((session) => [session.row, session]));
   const origins = new Map<Session, Origin>(findPlanOrigins(index, byRow));
-  const link = (session: Session | undefined, origin: Session | undefined) => {
+  const link = (session: Session | undefined, origin: Session | undefined, relation: Relation) => {
     if (session && origin && origin !== session && origins.get(session)?.session !== origin)
-      origins.set(session, { session: origin });
+      origins.set(session, { session: origin, relation });
   };
   const byId = new Map(sessions.map((session) => [qualifyId(session.agent, session.id), session]));
-  for (const [row, , id] of listAllLinks(index, "origin")) link(byRow.get(row), byId.get(id));
+  for (const [row, , id] of listAllLinks(index, "origin")) link(byRow.get(row), byId.get(id), "continuation");
   const handoffs = listAllLinks(index, "handoff");
   const byFolder = new Map(handoffs.length > 0 ? sessions.map((each) => [namePackageFolder(each.key), each]) : []);
-  for (const [row, , folder] of handoffs) link(byRow.get(row), byFolder.get(folder));
+  for (const [row, , folder] of handoffs) link(byRow.get(row), byFolder.get(folder), "handoff");
   // A fork inherits its original's other links, so this one wins.
   for (const session of sessions)
-    if (session.forkedFrom !== null) link(session, byId.get(qualifyId(session.agent, session.forkedFrom)));
+    if (session.forkedFrom !== null) link(session, byId.get(qualifyId(session.agent, session.forkedFrom)), "fork");
   return origins;
 }
 
@@ -81,10 +87,22 @@ export class Threads {
     return this.#successors.get(session) ?? [];
   }
 
-  /** The id of the first session. If that is gone, its forks still name it. */
-  getThreadId(session: Session): string {
+  getRelation(session: Session): Relation {
+    const origin = this.#origins.get(session);
+    if (origin && origin.relation !== "plan" && session.forkedFrom !== null)
+      return origin.session.agent === session.agent ? "fork" : "move";
+    return origin?.relation ?? "continuation";
+  }
+
+  findFirst(session: Session): Session {
     let first = session;
     for (let origin = this.getOrigin(first); origin; origin = this.getOrigin(first)) first = origin;
+    return first;
+  }
+
+  /** The id of the first session. If that is gone, its forks still name it. */
+  getThreadId(session: Session): string {
+    const first = this.findFirst(session);
     return first.forkedFrom ?? first.id;
   }
 

@@ -5,6 +5,7 @@ import { type Line, measureLine, toSpan } from "../model/line.ts";
 import { explainLaunchRefusal } from "./launching.ts";
 import { getCompletion } from "./list/completion.ts";
 import { getEmptyReason } from "./list/empty-lines.ts";
+import { foldsByArrow } from "./list/folding.ts";
 import { isOnCode } from "./reading/copying.ts";
 import { isInSubagent } from "./reading/reader.ts";
 import { type BrowserState, type DialogState, getCurrentRow, getLayout, getLinks } from "./state.ts";
@@ -123,6 +124,8 @@ function listSessionListHints(state: BrowserState): Hint[] {
     ...includeIf(row || completing, ["list.read", completing ? "complete" : "read", 1]),
     ...includeIf(!row && editor.text, ["search.cut_to_start", "clear", 1]),
     ...includeIf(row?.hit && getLayout(state).preview, ["list.next_match", "next match", 4]),
+    ...includeIf(foldsByArrow(state, 1), ["search.right", "unfold", 3]),
+    ...includeIf(foldsByArrow(state, -1), ["search.left", "fold", 3]),
     ...includeIf(row && status?.project, [
       "list.scope",
       request.scope === "project" ? "everywhere" : "project first",

@@ -17,8 +17,11 @@ export type ScreenLayout = Readonly<{
 /** The minimum height for a rule under the top line. */
 const MIN_ROWS_FOR_RULE = 12;
 
-/** `wide` is like `preview`, for rows that need the whole width of a typical terminal. */
-type Mode = "preview" | "wide" | "list" | "reader";
+/** Beside the list of sessions, the preview takes this share of the width, and no more than text is easy to read in. */
+const PREVIEW = { share: 0.38, most: 96 };
+
+/** `sessions` and `wide` are like `preview`, for rows that need most or all of the width of a typical terminal. */
+type Mode = "preview" | "sessions" | "wide" | "list" | "reader";
 
 let last: Readonly<{ size: Size; mode: Mode; spare: number; layout: ScreenLayout }> | undefined;
 
@@ -30,8 +33,8 @@ export function computeLayout(size: Size, mode: Mode, spare = 0): ScreenLayout {
 }
 
 function arrange({ columns, rows }: Size, mode: Mode, spare: number): ScreenLayout {
-  const previews = mode === "preview" || mode === "wide";
-  const side = previews && columns >= 110 && rows >= 10 && (mode === "preview" || rows < 20);
+  const previews = mode !== "list" && mode !== "reader";
+  const side = previews && columns >= 110 && rows >= 10 && (mode !== "wide" || rows < 20);
   const ruled = side || (mode === "reader" && rows >= MIN_ROWS_FOR_RULE);
   const status = rows >= 7;
   const y = ruled ? 2 : 1;
@@ -39,7 +42,10 @@ function arrange({ columns, rows }: Size, mode: Mode, spare: number): ScreenLayo
   const whole = { body, list: body, preview: null, ruled, status };
   if (columns < 24 || rows < 5) return { ...whole, shape: "tiny" };
   if (side) {
-    const width = Math.min(80, Math.round(columns * 0.47));
+    const width =
+      mode === "sessions"
+        ? columns - 1 - Math.min(PREVIEW.most, Math.round(columns * PREVIEW.share))
+        : Math.min(80, Math.round(columns * 0.47));
     const preview = { ...body, x: width + 1, width: columns - width - 1 };
     return { ...whole, shape: "side", list: { ...body, width }, preview };
   }

@@ -1,6 +1,6 @@
 /** What the browser and the engine send each other. It is plain data, because it crosses between threads. */
 
-import { DEFAULT_BROWSER_SETTINGS } from "../config/browser-settings.ts";
+import { type BrowserSettings, DEFAULT_BROWSER_SETTINGS } from "../config/browser-settings.ts";
 import type { PlanLimit } from "../model/limits.ts";
 import type { LiveActivity } from "../model/live-activity.ts";
 import type { Needle } from "../model/needles.ts";
@@ -8,12 +8,19 @@ import type { Range } from "../model/normalize.ts";
 import type { HistoryLocation, LiveSession, ReadProblem, Session, StateName } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
 import type { FilterKey } from "../search/query.ts";
+import type { Relation } from "../search/threads.ts";
 import type { StepRef, TabContent, TabRequest } from "./tabs/content.ts";
 
 export type ListRequest = Readonly<{
   query: string;
   scope: "project" | "everywhere";
-  sort: "best" | "newest";
+  sort: BrowserSettings["sort"];
+  /** Each project's sessions stand together. */
+  byProject?: boolean;
+  /** Each thread is sent as one row. */
+  threads?: boolean;
+  /** The rows have their `cost`, as they do when they are sorted by it. */
+  costs?: boolean;
   /** Every word is required, as typed. */
   exact: boolean;
   /** Automated and hidden sessions too. */
@@ -35,6 +42,9 @@ export function createInitialRequest(query: string, settings = DEFAULT_BROWSER_S
     query,
     scope: settings.scope,
     sort: settings.sort,
+    byProject: settings.group === "project",
+    threads: settings.threads,
+    costs: settings.columns?.includes("cost") ?? false,
     exact: settings.exact,
     showAll: false,
     revision: 0,
@@ -45,7 +55,7 @@ export function createInitialRequest(query: string, settings = DEFAULT_BROWSER_S
 
 /** A command has already chosen the sessions, so none is folded or put first. */
 export function createPickingRequest(query: string, settings = DEFAULT_BROWSER_SETTINGS): ListRequest {
-  return { ...createInitialRequest(query, settings), scope: "everywhere", showAll: true };
+  return { ...createInitialRequest(query, settings), scope: "everywhere", showAll: true, threads: false };
 }
 
 /** The best place where a session matches, in one line. */
@@ -58,6 +68,9 @@ export type RowHit = Readonly<{
   /** The steps that match, in the session and its subagents. Null until counted. */
   count: number | null;
 }>;
+
+/** A member's place in the tree below its thread's row, and its relation to the session above it, such as "fork". */
+export type ThreadPlace = Readonly<{ relation: string; depth: number }>;
 
 export type ListRow = Readonly<{
   session: Session;
@@ -81,6 +94,14 @@ export type ListRow = Readonly<{
   currentBranch: string | null;
   /** How many sessions were forked from it. */
   forks: number;
+  /** The name of the linked git worktree that its folder is in. */
+  worktree?: string;
+  /** Its cost with its subagents, formatted, if that was requested and is known. */
+  cost?: string;
+  /** Set on the row that stands for a thread: the thread's other listed sessions. */
+  thread?: Readonly<{ id: string; members: readonly ListRow[] }>;
+  /** Set on each of those members. */
+  threadPlace?: ThreadPlace;
   /** Where the query matches in the safe text of the title. */
   titleRanges: readonly Range[];
   /** Null if the query has nothing to point at. */
@@ -141,9 +162,6 @@ export type Overview = Readonly<{
   edits: readonly number[];
   editedFiles: readonly string[];
 }>;
-
-export const RELATIONS = ["fork", "plan", "handoff", "move", "continuation"] as const;
-export type Relation = (typeof RELATIONS)[number];
 
 /** A neighbour in a thread: -1 is the origin, and 1 a successor. It opens at `step`, or at its end if that is null. */
 export type ThreadLink = Readonly<{ direction: 1 | -1; relation: Relation; row: ListRow; step: number | null }>;

@@ -169,6 +169,8 @@ export type BrowserState = BrowserEnv &
     /** Why the history cannot be opened. */
     failure: string | null;
     selection: Selection;
+    /** Whether each thread that the user has folded or unfolded is open. */
+    unfolded: ReadonlyMap<string, boolean>;
     transcript: TranscriptState;
     reader: ReaderState | null;
     tabs: TabsState;
@@ -221,6 +223,7 @@ export function createInitialState(env: BrowserEnv, query: string, size: Size, n
     status: null,
     failure: null,
     selection: { index: 0, top: 0, key: null },
+    unfolded: new Map(),
     transcript: NO_TRANSCRIPT,
     reader: null,
     tabs: NO_TABS,
@@ -294,7 +297,7 @@ export function getLayout(state: BrowserState): ScreenLayout {
 }
 
 export function getListLayout(state: BrowserState): ScreenLayout {
-  return computeLayout(state.size, state.preview ? "preview" : "list", renderExtraLines(state, false).length);
+  return computeLayout(state.size, state.preview ? "sessions" : "list", renderExtraLines(state, false).length);
 }
 
 /** The session that Enter and the actions apply to. */

@@ -2,7 +2,8 @@
 import { pluralize } from "../model/amounts.ts";
 import { type Line, measureLine, toSpan, truncate } from "../model/line.ts";
 import type { Session } from "../model/session.ts";
-import type { Relation, ThreadLink } from "./protocol.ts";
+import type { Relation } from "../search/threads.ts";
+import type { ThreadLink } from "./protocol.ts";
 import type { Direction } from "./widgets/bindings.ts";
 import { ACCENT, DIM, renderRule, toSafeSpan } from "./widgets/theme.ts";
 

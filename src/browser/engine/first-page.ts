@@ -7,6 +7,7 @@ import { CompiledQuery } from "../../search/compiled-query.ts";
 import type { History } from "../../search/history.ts";
 import { HitCache } from "../../search/hit-cache.ts";
 import { findRowsByKey, getHighestRow, listNewestRows, listSessionFolders } from "../../store/sessions.ts";
+import { needsAllMatches } from "../../view/list/order.ts";
 import type { Listing, ListRequest } from "../../view/protocol.ts";
 import { Lister } from "./lister.ts";
 
@@ -29,6 +30,7 @@ function listProjectRows(history: History): number[] {
 export function buildFirstPage(history: History, request: ListRequest): Listing | null {
   const { index, catalog } = history;
   if (request.query !== "" || request.showAll || request.liveOnly || getHighestRow(index) < MANY_SESSIONS) return null;
+  if (needsAllMatches(request)) return null;
   catalog.beginWith([
     ...findRowsByKey(index, history.pinned),
     ...listProjectRows(history),

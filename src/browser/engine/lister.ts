@@ -12,8 +12,11 @@ import { type RankedMatch, Ranking, type RankingOptions } from "../../search/ran
 import { findSemanticHits, type SemanticScores } from "../../search/semantic.ts";
 import { findNamedById } from "../../search/session-ids.ts";
 import { type Advice, adviseOnNoMatch, suggestHidden } from "../../search/suggestions.ts";
+import { gatherProjects, isOnTop, isSortedByValue, needsAllMatches } from "../../view/list/order.ts";
 import type { Listing, ListRequest, ListRow } from "../../view/protocol.ts";
+import type { CostCache } from "./costs.ts";
 import { createRow } from "./rows.ts";
+import { arrangeMembers, type Fold, foldThreads } from "./thread-rows.ts";
 
 /** The first rows are sent after this long, and later ones at four times the interval each time. */
 const FIRST_INTERVAL_MS = 3;
@@ -29,6 +32,8 @@ export type ListerOptions = Readonly<{
   /** Null if the query is not searched by meaning. */
   scores: SemanticScores | "awaited" | null;
   live: LiveBoard;
+  /** Set if the rows need their costs. */
+  costs?: CostCache;
   send(listing: Listing): void;
 }>;
 
@@ -70,7 +75,7 @@ export class Lister {
     const searched = wanted.filter((tree) => !tree.session.promptsOnly && !this.#hidden.has(tree)).length;
     this.#advice = { searched, suggestions: [] };
     this.#order = {
-      sort: request.sort,
+      sort: request.sort === "best" ? "best" : "newest",
       isHere: (tree) => this.#isHere(tree),
       isOnTop: (tree) => this.#isOnTop(tree),
       getUrgency: (tree) => {
@@ -90,7 +95,8 @@ export class Lister {
       const meanings = yield* findSemanticHits(compiled, scores.near, this.#context, this.#order.isExcluded);
       this.#ranking = new Ranking(compiled, this.#context, { ...this.#order, meanings });
     }
-    yield* inParts ? this.#sendWhileRanking() : this.#ranking.run();
+    yield* inParts && !needsAllMatches(this.#request) ? this.#sendWhileRanking() : this.#ranking.run();
+    if (this.#request.sort === "cost") yield* this.#loadCosts(this.#ranking.matches);
     yield* this.#countHidden();
     if (indexed && this.#ranking.count === 0)
       this.#advice = yield* adviseOnNoMatch(compiled, this.#context, this.#order);
@@ -101,8 +107,11 @@ export class Lister {
   /** Fills in what can wait: counts of matches, and the hits of rows further down. */
   *fillInDetails(): Resumable<void> {
     const hits = this.#hits;
-    const { rows } = this.#selectRows();
-    for (const some of hits.hasTargets ? [rows.slice(0, VISIBLE_ROWS), rows.slice(VISIBLE_ROWS)] : []) {
+    if (!hits.hasTargets) return;
+    const { folds } = this.#selectRows();
+    const heads = folds.map(({ head }) => head);
+    const later = [...heads.slice(VISIBLE_ROWS), ...folds.flatMap(({ members }) => members)];
+    for (const some of [heads.slice(0, VISIBLE_ROWS), later]) {
       for (const { tree, meaning } of some) yield* hits.findBest(tree, meaning?.passage);
       for (const { tree, meaning } of some) if (!meaning) yield* hits.findSteps(tree);
       if (some.length > 0) yield* this.#send();
@@ -174,18 +183,67 @@ export class Lister {
     if (this.#ranking.count > sent && this.#hidden.size > 0) yield* this.#send();
   }
 
-  #selectRows(): { rows: RankedMatch[]; counts: Listing["counts"] } {
+  *#loadCosts(matches: readonly RankedMatch[]): Resumable<void> {
+    if (this.#options.costs) yield* this.#options.costs.load(matches.map(({ tree }) => tree));
+  }
+
+  #getSortValue({ tree }: RankedMatch): number {
+    return this.#request.sort === "cost" ? (this.#options.costs?.get(tree)?.usd ?? -1) : tree.session.promptCount;
+  }
+
+  #arrange(matches: RankedMatch[]): Fold[] {
+    const { history } = this.#context;
+    const { threads, byProject } = this.#request;
+    if (isSortedByValue(this.#request))
+      matches.sort((a, b) => a.section - b.section || this.#getSortValue(b) - this.#getSortValue(a));
+    const standsOut = (match: RankedMatch) => {
+      const { session } = match.tree;
+      return session.pinned === true || this.#options.live.has(session.key) || isOnTop(this.#getGroup(match.tree));
+    };
+    const folds = threads
+      ? foldThreads(matches, history.catalog.threads, standsOut)
+      : matches.map((head) => ({ head, thread: null, members: [] }));
+    if (!byProject) return folds;
+    return gatherProjects(folds, ({ head }) => ({
+      group: this.#getGroup(head.tree),
+      project: history.getProjectName(head.tree.session),
+    }));
+  }
+
+  #selectRows(): { folds: Fold[]; counts: Listing["counts"] } {
     const counts = { here: 0, elsewhere: 0, folded: 0, hidden: this.#hiddenMatches, searched: this.#advice.searched };
     const { limit, reach } = this.#request;
-    const { matches } = this.#ranking;
-    const last = reach === null ? -1 : matches.findIndex(({ tree }) => tree.session.key === reach);
-    const rows: RankedMatch[] = [];
-    for (const [place, match] of matches.entries()) {
+    const listed: RankedMatch[] = [];
+    for (const match of this.#ranking.matches) {
       const group = this.#isFolded(match.tree) ? "folded" : this.#isHere(match.tree) ? "here" : "elsewhere";
       counts[group] += 1;
-      if (group !== "folded" && (rows.length < limit || place <= last)) rows.push(match);
+      if (group !== "folded") listed.push(match);
     }
-    return { rows, counts };
+    const folds = this.#arrange(listed);
+    const isReached = ({ tree }: RankedMatch) => tree.session.key === reach;
+    const last =
+      reach === null ? -1 : folds.findIndex(({ head, members }) => isReached(head) || members.some(isReached));
+    return { folds: folds.slice(0, Math.max(limit, last + 1)), counts };
+  }
+
+  #createRow(match: RankedMatch): ListRow {
+    const { tree } = match;
+    const rank = this.#ranking.getRank(match);
+    return createRow(this.#hits, match, {
+      activity: this.#options.live.get(tree.session.key)?.activity,
+      group: this.#getGroup(match.tree),
+      inCurrentProject: this.#inProject(tree),
+      rank: isSortedByValue(this.#request) ? rank.with(1, -this.#getSortValue(match)) : rank,
+      cost: this.#options.costs?.get(tree)?.text,
+    });
+  }
+
+  #createThreadRow(fold: Fold): ListRow {
+    const row = this.#createRow(fold.head);
+    if (fold.thread === null || fold.members.length === 0) return row;
+    const placed = arrangeMembers(fold, this.#context.history.catalog.threads);
+    const members = placed.map(([match, threadPlace]) => ({ ...this.#createRow(match), threadPlace }));
+    return { ...row, thread: { id: fold.thread, members } };
   }
 
   #describe() {
@@ -208,18 +266,12 @@ export class Lister {
   }
 
   *#send(): Resumable<void> {
-    const { rows, counts } = this.#selectRows();
-    const settled = this.#done || (rows.length > 0 && this.#ranking.isSettled(1));
-    for (const { tree, meaning } of this.#hits.hasTargets ? rows.slice(0, VISIBLE_ROWS) : [])
-      yield* this.#hits.findBest(tree, meaning?.passage);
-    const drawn = rows.map((match) =>
-      createRow(this.#hits, match, {
-        activity: this.#options.live.get(match.tree.session.key)?.activity,
-        group: this.#getGroup(match.tree),
-        inCurrentProject: this.#inProject(match.tree),
-        rank: this.#ranking.getRank(match),
-      }),
-    );
-    this.#options.send({ ...this.#describe(), rows: drawn, counts, settled, done: this.#done });
+    const { folds, counts } = this.#selectRows();
+    const settled = this.#done || (folds.length > 0 && this.#ranking.isSettled(1));
+    for (const { head } of this.#hits.hasTargets ? folds.slice(0, VISIBLE_ROWS) : [])
+      yield* this.#hits.findBest(head.tree, head.meaning?.passage);
+    yield* this.#loadCosts(folds.flatMap(({ head, members }) => [head, ...members]));
+    const rows = folds.map((fold) => this.#createThreadRow(fold));
+    this.#options.send({ ...this.#describe(), rows, counts, settled, done: this.#done });
   }
 }

@@ -15,6 +15,7 @@ import { isSameSearch } from "../../view/list/listing.ts";
 import type { EngineMessage, EngineStatus, Listing, ListRequest, PageRequest } from "../../view/protocol.ts";
 import type { TabRequest } from "../../view/tabs/content.ts";
 import { AnalysisCache } from "./analysis-cache.ts";
+import type { CostCache } from "./costs.ts";
 import { collectFilterValues } from "./filter-values.ts";
 import { Lister } from "./lister.ts";
 import { buildLinks, buildPage } from "./pages.ts";
@@ -51,6 +52,7 @@ export class QueryCoordinator {
   #chosen: Readonly<{ from: readonly SessionTree[]; trees: readonly SessionTree[] }> | undefined;
   #list: ListRequest | null = null;
   #live: LiveBoard | undefined;
+  #costs: CostCache | undefined;
   #version: number;
   #listStale = false;
   #listedWhenIndexed = false;
@@ -160,6 +162,7 @@ export class QueryCoordinator {
   }
 
   close(): void {
+    this.#list = null;
     this.#scheduler.drop(...JOBS);
     this.#analyses.cancel();
     this.semantic.close();
@@ -260,8 +263,24 @@ export class QueryCoordinator {
     else this.#startList(false);
   }
 
+  #loadCosts(): void {
+    import("./costs.ts").then(
+      ({ CostCache }) => {
+        this.#costs ??= new CostCache(this.history);
+        if (this.#list) this.#startList(false);
+      },
+      (error) => this.#callbacks.send({ type: "failed", reason: describeError(error) }),
+    );
+  }
+
   #startList(inParts: boolean): void {
     if (!this.#list) return;
+    const needsCosts = this.#list.costs || this.#list.sort === "cost";
+    if (needsCosts && !this.#costs) {
+      this.#scheduler.drop("list", "details");
+      this.#loadCosts();
+      return;
+    }
     // A search that was under way during a refresh has put its query back.
     if (this.#listStale) this.#dropVolatileQueries();
     const { history, indexed } = this;
@@ -270,6 +289,7 @@ export class QueryCoordinator {
     const lister = new Lister(this.#list, hits, context, {
       indexed,
       live: this.live,
+      costs: needsCosts ? this.#costs : undefined,
       scores: this.#list.exact ? null : this.semantic.getScores(this.#list.query),
       send: (listing) => this.#sendListing({ ...listing, done: listing.done && !this.#listStale }),
     });

@@ -4,7 +4,9 @@ import type { Host } from "../../config/host.ts";
 import type { Remote } from "../../config/settings.ts";
 import { splitKey } from "../../history/remote-names.ts";
 import { compareRanks } from "../../search/ranking.ts";
+import { listWithMembers } from "../../view/list/folding.ts";
 import { isSameSearch } from "../../view/list/listing.ts";
+import { gatherProjects } from "../../view/list/order.ts";
 import type { EngineMessage, EngineRequest, EngineStatus, Listing, ListRequest } from "../../view/protocol.ts";
 import type { Engine } from "../engine.ts";
 import type { RemoteStatus } from "./remote-shapes.ts";
@@ -17,12 +19,16 @@ const LATE_AFTER_MS = 1000;
 function joinListings(local: Listing, others: readonly Listing[], awaited: boolean): Listing {
   const all = [local, ...others];
   const sum = (name: keyof Listing["counts"]) => all.reduce((total, { counts }) => total + counts[name], 0);
-  const rows = all.flatMap((listing) => listing.rows).sort((a, b) => compareRanks(a.rank ?? [], b.rank ?? []));
+  const ranked = all.flatMap((listing) => listing.rows).sort((a, b) => compareRanks(a.rank ?? [], b.rank ?? []));
+  const rows = local.request.byProject ? gatherProjects(ranked, (row) => row) : ranked;
   const done = !awaited && local.done;
   const { limit, reach } = local.request;
   return {
     ...local,
-    rows: rows.slice(0, Math.max(limit, rows.findIndex(({ session }) => session.key === reach) + 1)),
+    rows: rows.slice(
+      0,
+      Math.max(limit, rows.findIndex((row) => listWithMembers(row).some(({ session }) => session.key === reach)) + 1),
+    ),
     counts: {
       here: sum("here"),
       elsewhere: sum("elsewhere"),

@@ -1,13 +1,14 @@
 /** Schemas for the browser's messages between machines. Fields that are not named here are dropped. */
 
 import * as v from "valibot";
+import { SORTS } from "../../config/browser-settings.ts";
 import { ACTIONS } from "../../model/event.ts";
 import { sanitizeText } from "../../model/safe-text.ts";
 import { SESSION_STATES, type Session } from "../../model/session.ts";
 import { ENDINGS, PENDING_ACTIONS, STORED_FIELDS } from "../../model/session-fields.ts";
 import type { Step } from "../../model/step.ts";
+import { RELATIONS } from "../../search/threads.ts";
 import type { EngineRequest, Listing, ListRow, TranscriptMatches, TranscriptPage } from "../../view/protocol.ts";
-import { RELATIONS } from "../../view/protocol.ts";
 import { TABS, type TabPart, TONES } from "../../view/tabs/content.ts";
 
 type Shape<T> = v.GenericSchema<unknown, T>;
@@ -30,7 +31,8 @@ const [maybeText, maybeCount, at] = [v.nullable(text), v.nullable(count), v.null
 const listRequest = v.object({
   query: text,
   scope: v.picklist(["project", "everywhere"]),
-  sort: v.picklist(["best", "newest"]),
+  sort: v.picklist(SORTS),
+  ...v.entriesFromList(["byProject", "threads", "costs"], v.optional(flag)),
   exact: flag,
   showAll: flag,
   liveOnly: v.optional(flag),
@@ -79,7 +81,7 @@ const session: Shape<Session> = v.object({
   plugin: v.optional(text),
 });
 
-const row: Shape<ListRow> = v.object({
+const plainRow = v.object({
   session,
   group: v.picklist(["live", "was-open", "pinned", "here", "elsewhere"]),
   rank: v.array(number),
@@ -107,10 +109,21 @@ const row: Shape<ListRow> = v.object({
   awaitsQuota: v.optional(flag),
   currentBranch: maybeText,
   forks: count,
+  worktree: v.optional(line),
+  cost: v.optional(line),
   titleRanges: ranges,
   hit: v.nullable(v.object({ label: line, text: line, ranges, count: maybeCount })),
   missing: v.array(line),
   byMeaning: flag,
+});
+
+const member = v.object({
+  ...plainRow.entries,
+  threadPlace: v.object({ relation: line, depth: v.pipe(count, v.maxValue(1e4)) }),
+});
+const row: Shape<ListRow> = v.object({
+  ...plainRow.entries,
+  thread: v.optional(v.object({ id: text, members: v.array(member) })),
 });
 
 const listing: Shape<Listing> = v.object({

@@ -7,7 +7,8 @@ import { RemoteLink } from "../../features/remote/link.ts";
 import { splitKey, toRemoteKey } from "../../history/remote-names.ts";
 import type { Session } from "../../model/session.ts";
 import { describeError } from "../../model/user-error.ts";
-import type { EngineMessage, Listing, ListRequest, PageRequest, TranscriptPage } from "../../view/protocol.ts";
+import { listWithMembers } from "../../view/list/folding.ts";
+import type { EngineMessage, Listing, ListRequest, ListRow, PageRequest, TranscriptPage } from "../../view/protocol.ts";
 import type { TabContent, TabRequest } from "../../view/tabs/content.ts";
 import { parseRemoteMessage, type RemoteMessage, type RemoteStatus } from "./remote-shapes.ts";
 
@@ -109,14 +110,20 @@ export class RemoteSource {
 
   #tagListing(listing: Listing): Listing {
     const counts = { ...listing.counts };
-    for (const { session, inCurrentProject } of listing.rows.filter((row) => !isKnown(row.session))) {
+    for (const { session, inCurrentProject } of listing.rows
+      .flatMap(listWithMembers)
+      .filter((row) => !isKnown(row.session))) {
       this.unknownAgent = session.agent;
       const here = inCurrentProject && listing.request.scope === "project";
       counts[here ? "here" : "elsewhere"] -= 1;
     }
-    const rows = listing.rows.flatMap((row) =>
-      isKnown(row.session) ? { ...row, session: this.#tagSession(row.session) } : [],
-    );
+    const tagRow = (row: ListRow): ListRow[] => {
+      const members = row.thread?.members.flatMap(tagRow) ?? [];
+      if (!isKnown(row.session)) return members.map((member) => ({ ...member, threadPlace: undefined }));
+      const thread = row.thread && members.length > 0 ? { ...row.thread, members } : undefined;
+      return [{ ...row, session: this.#tagSession(row.session), thread }];
+    };
+    const rows = listing.rows.flatMap(tagRow);
     return { ...listing, rows, counts };
   }
 

@@ -1,4 +1,6 @@
+import { isSameFolder } from "../../config/same-folder.ts";
 import { isAwaitingQuota } from "../../history/limits.ts";
+import { getBaseName } from "../../model/paths.ts";
 import { sanitizeLine } from "../../model/safe-text.ts";
 import type { SessionTree } from "../../search/catalog.ts";
 import type { BestMatch, HitCache } from "../../search/hit-cache.ts";
@@ -26,7 +28,7 @@ function markMatch(best: BestMatch, { session }: SessionTree, home: string): Mar
 export function createRow(
   hits: HitCache,
   { tree, missing, meaning }: RankedMatch,
-  placement: Pick<ListRow, "group" | "activity" | "inCurrentProject" | "rank">,
+  placement: Pick<ListRow, "group" | "activity" | "inCurrentProject" | "rank" | "cost">,
 ): ListRow {
   const { history } = hits.compiled;
   const { session } = tree;
@@ -44,6 +46,10 @@ export function createRow(
     folderGone: folder?.exists === false,
     currentBranch: folder?.branch ?? null,
     forks: history.catalog.listForks(session).length,
+    worktree:
+      folder?.checkout && !isSameFolder(folder.checkout, folder.project)
+        ? history.maskName(getBaseName(folder.checkout))
+        : undefined,
     titleRanges,
     hit: hit && { ...hit, count: hits.getKnownSteps(tree)?.length ?? null },
     missing: meaning ? [] : missing,

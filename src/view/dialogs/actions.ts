@@ -14,7 +14,9 @@ import {
   startLaunch,
 } from "../launching.ts";
 import { countTargets, explainNoChecking, isAllChecked, toggleAllChecked } from "../list/checked.ts";
-import { toggleExact, updateListRequest } from "../list/listing.ts";
+import { findSelectedThread, toggleThread } from "../list/folding.ts";
+import { reorderList, toggleExact, updateListRequest } from "../list/listing.ts";
+import { getNextSort } from "../list/order.ts";
 import type { ListRow } from "../protocol.ts";
 import { openReader, readOrigin } from "../reading/reader.ts";
 import { explainNoOrigin } from "../reading/thread-moves.ts";
@@ -168,7 +170,19 @@ const VIEW_ACTIONS: readonly ViewAction[] = [
     name: "actions.sort",
     label: "sort",
     describeSetting: (state) => state.request.sort,
-    run: (state) => updateListRequest(state, { sort: state.request.sort === "best" ? "newest" : "best" }),
+    run: (state) => reorderList(state, { sort: getNextSort(state.request) }),
+  },
+  {
+    name: "actions.group",
+    label: "group by project",
+    describeSetting: ({ request }) => (request.byProject ? "on" : "off"),
+    run: (state) => reorderList(state, { byProject: !state.request.byProject }),
+  },
+  {
+    name: "actions.fold",
+    label: "fold / unfold thread",
+    check: (state) => (findSelectedThread(state) && !state.reader ? null : "No thread is selected in the list."),
+    run: toggleThread,
   },
   {
     name: "actions.exact",

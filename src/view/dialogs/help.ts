@@ -8,7 +8,7 @@ import { GLOBAL_KEYS } from "../keys/global-keys.ts";
 import { LIST_KEYS } from "../keys/list-keys.ts";
 import { READER_KEYS } from "../keys/reader-keys.ts";
 import { OWN_TAB_KEYS } from "../keys/tab-keys.ts";
-import { CHECKED, MARKS } from "../list/marks.ts";
+import { CHECKED, FOLD_SIGNS, MARKS } from "../list/marks.ts";
 import { wrap } from "../transcript/wrap.ts";
 import { type Binding, formatActionKeys, formatKeys } from "../widgets/bindings.ts";
 import { EDITOR_KEYS } from "../widgets/editor.ts";
@@ -51,7 +51,12 @@ export function listHelpSections(reading: boolean, keys: Keymap = {}): Section[]
     title: "Actions",
     entries: MENU_ACTIONS.map(({ name, label }) => [formatActionKeys(name, keys).join(", ") || UNBOUND, label]),
   };
-  const marks: Section = { title: "Marks", entries: [CHECKED, ...MARKS].map(({ sign, meaning }) => [sign, meaning]) };
+  const signs = [
+    CHECKED,
+    ...MARKS,
+    { sign: `${FOLD_SIGNS.folded} ${FOLD_SIGNS.open}`, meaning: "a thread, folded or unfolded" },
+  ];
+  const marks: Section = { title: "Marks", entries: signs.map(({ sign, meaning }) => [sign, meaning]) };
   const rest = [buildKeySection(keys, "Editing the query", EDITOR_KEYS), marks];
   return reading ? [reader, tabs, actions, list, SEARCH, ...rest] : [list, SEARCH, actions, reader, tabs, ...rest];
 }

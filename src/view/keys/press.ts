@@ -5,6 +5,7 @@ import { buildQueryFromPaste } from "../../search/query.ts";
 import { editDialog } from "../dialogs/open.ts";
 import type { Input } from "../input.ts";
 import { isCheckingAll, stopCheckingAll } from "../list/checked.ts";
+import { foldsByArrow, toggleThread } from "../list/folding.ts";
 import { getCurrentListing, setEditor } from "../list/listing.ts";
 import { followSelection } from "../list/selection.ts";
 import { followLineSelection } from "../reading/copying.ts";
@@ -41,6 +42,8 @@ function typeInput(state: BrowserState, input: Input): BrowserState {
   if (state.dialog) return editDialog(state, input);
   if (state.reader) return state;
   const { editor } = state;
+  const arrow = findBinding([{ name: "search.right", back: "search.left" }] as const, input, state.keys);
+  if (arrow && foldsByArrow(state, arrow.direction)) return toggleThread(state);
   if (input.type === "paste") return setEditor(state, insertText(editor, buildQueryFromPaste(input.text)));
   return setEditor(state, applyEditorInput(editor, input, state.keys));
 }

@@ -6,6 +6,8 @@ import { wrap } from "../transcript/wrap.ts";
 import { getKeyLabel } from "../widgets/bindings.ts";
 import { indent, joinWithDots, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import type { ListShape } from "../widgets/window.ts";
+import { findHeadIndex } from "./folding.ts";
+import { SORT_LABELS } from "./order.ts";
 import { countRowLines } from "./row-lines.ts";
 
 /** A shorter list has no date headings. */
@@ -24,21 +26,23 @@ function formatWasOpenLabel(state: BrowserState, { session }: ListRow): string {
 }
 
 function getGroupLabel(state: BrowserState, listing: Listing, index: number): string | null {
-  const row = listing.rows[index];
+  const row = listing.rows[findHeadIndex(listing.rows, index)];
   if (!row) return null;
   if (row.group === "live" || row.group === "pinned") return row.group;
   if (row.group === "was-open") return formatWasOpenLabel(state, row);
-  const { sort, scope } = listing.request;
+  const { sort, scope, byProject } = listing.request;
+  if (byProject) return row.project || "no project";
   const project = scope === "project" ? state.status?.project : null;
   const [top = row] = listing.rows;
   // Filters alone leave nothing to rank by.
-  const byDate = sort === "newest" || (!listing.ranked && top.hit === null);
+  const byDate = sort === "newest" || (sort === "best" && !listing.ranked && top.hit === null);
   const hasRoom = byDate && getListLayout(state).list.height >= ROOM_FOR_DATES;
   const when = hasRoom ? formatDateGroup(row.session.modifiedAt, state.now) : null;
-  if (listing.ranked) return when ?? (byDate ? "newest first" : "best matches");
+  const order = SORT_LABELS[byDate ? "newest" : sort];
+  if (listing.ranked) return when ?? order;
   if (row.group === "here") return when ?? row.project;
   if (project) return when ? `elsewhere · ${when}` : "elsewhere";
-  return when ?? (byDate ? "newest first" : "best matches");
+  return when ?? order;
 }
 
 /** The rule above a row. The first row on screen always has one, so that its group is known. */

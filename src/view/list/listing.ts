@@ -4,10 +4,16 @@ import type { BrowserState } from "../state.ts";
 import { createEditor, type Editor } from "../widgets/editor.ts";
 import { clamp } from "../widgets/window.ts";
 import { getCompletion } from "./completion.ts";
+import { applyFolds, revealSession } from "./folding.ts";
 
 export function isSameSearch(a: ListRequest, b: ListRequest): boolean {
   return (
-    a.query === b.query && a.scope === b.scope && a.sort === b.sort && a.exact === b.exact && a.showAll === b.showAll
+    a.query === b.query &&
+    a.scope === b.scope &&
+    a.sort === b.sort &&
+    a.exact === b.exact &&
+    a.showAll === b.showAll &&
+    a.byProject === b.byProject
   );
 }
 
@@ -76,13 +82,15 @@ function wouldFlicker(old: Listing, next: Listing): boolean {
   return next.rows.length < (isSameSearch(old.request, next.request) ? old.rows.length : 1);
 }
 
-export function receiveListing(state: BrowserState, listing: Listing): BrowserState {
-  const outdated = getCurrentListing(state) !== null && !isSameSearch(listing.request, state.request);
-  if (outdated || (state.listing && wouldFlicker(state.listing, listing))) return state;
+export function receiveListing(state: BrowserState, sent: Listing): BrowserState {
+  const outdated = getCurrentListing(state) !== null && !isSameSearch(sent.request, state.request);
+  if (outdated || (state.listing && wouldFlicker(state.listing, applyFolds(state, sent)))) return state;
   const { selection, reader } = state;
-  const continues = state.listing !== null && isSameSearch(state.listing.request, listing.request);
+  const continues = state.listing !== null && isSameSearch(state.listing.request, sent.request);
   const stable = continues && (selection.stable || (isComplete(state) && state.listing?.rows.length !== 0));
   const key = selection.key ?? (stable ? state.listing?.rows[selection.index]?.session.key : null) ?? null;
+  const revealed = revealSession(state, sent, key);
+  const listing = applyFolds(revealed, sent);
   const found = listing.rows.findIndex((row) => row.session.key === key);
   // A session that is no longer live may drop below the rows that were sent. The selection goes with it.
   const dropped = found < 0 && continues && key !== null && state.listing?.rows[selection.index]?.group === "live";
@@ -97,7 +105,12 @@ export function receiveListing(state: BrowserState, listing: Listing): BrowserSt
   const chosen = (final && selection.key && listing.rows[index]?.session.key) || selection.key;
   const read = reader && listing.rows.find((row) => row.session.key === reader.row.session.key);
   const selected = { key: chosen, index, top, stable };
-  return { ...state, listing, selection: selected, reader: read ? { ...reader, row: read } : reader };
+  return { ...revealed, listing, selection: selected, reader: read ? { ...reader, row: read } : reader };
+}
+
+/** The selection stays on its session, wherever the new order puts it. */
+export function reorderList(state: BrowserState, order: Partial<ListRequest>): BrowserState {
+  return updateListRequest(state, { ...order, reach: state.selection.key });
 }
 
 export function toggleExact(state: BrowserState): BrowserState {

@@ -8,6 +8,9 @@ export type RowMark = Readonly<{ sign: string; style: Style; meaning: string; ap
 /** Replaces any other sign on a row that the user has checked. */
 export const CHECKED = { sign: "+", style: THEME.marked, meaning: "marked for an action" } as const;
 
+/** The row of a thread has one of these, unless a mark applies. */
+export const FOLD_SIGNS = { folded: "▸", open: "▾" } as const;
+
 /** In order of priority. Each is one cell wide and needs no colour to be told apart. */
 export const MARKS: readonly RowMark[] = [
   { sign: "*", style: THEME.working, meaning: "working", applies: (row) => row.state === "working" },

@@ -1,70 +1,68 @@
-import { getAgent } from "../../agents/roots.ts";
 import { formatNumber } from "../../model/amounts.ts";
-import { fit, justifyLine, type Line, mark, measureLine, toSpan, truncate } from "../../model/line.ts";
+import { fit, justifyLine, type Line, mark, measureLine, type Span, toSpan, truncate } from "../../model/line.ts";
 import type { Range } from "../../model/normalize.ts";
-import { shorten } from "../../model/safe-text.ts";
+import { DAY } from "../../model/time-spec.ts";
 import { measureText } from "../../model/width.ts";
 import { formatMissing } from "../../search/interpretations.ts";
 import type { ListRow, RowHit } from "../protocol.ts";
-import { formatAge } from "../times.ts";
 import { wrap } from "../transcript/wrap.ts";
 import { toSingleLine } from "../widgets/editor.ts";
 import { scrollToOffset } from "../widgets/text-box.ts";
 import { ACCENT, DIM, ERROR, renderItem, SPACE, THEME, toSafeSpan, WARNING } from "../widgets/theme.ts";
-import { hasActivityLine, renderActivityLine, renderStateCell } from "./live-cells.ts";
-import { CHECKED, listRowMarks } from "./marks.ts";
+import { hasActivityLine, renderActivityLine } from "./live-cells.ts";
+import { CHECKED, FOLD_SIGNS, listRowMarks } from "./marks.ts";
 import { appendTags } from "./tag-cells.ts";
 
 export type RowOptions = Readonly<{
   width: number;
-  /** The cells of the project's column. Without one, a row of another project names it before its title. */
-  projectWidth: number;
-  agentWidth: number;
   now: number;
-  checked: ReadonlyMap<string, ListRow>;
+  /** Its columns, after the title. */
+  cells: Line;
+  /** For a member of a thread, the lines of the tree. */
+  branches: string;
+  /** For a thread's row, whether its members stand below. */
+  isOpen: boolean;
+  isChecked: boolean;
+  /** The folder of every listed session is gone. */
+  allGone: boolean;
+  /** Its project has no column, and is named before the title. */
+  namesProject: boolean;
 }>;
 
-/** Below these widths, a row drops its project, then shortens its agent, then drops the agent too. */
-const NARROW = { project: 50, agent: 50, shortAgent: 32 };
+/** Work that was left this long ago no longer calls for attention. */
+const STALE_MS = 7 * DAY;
 
-function renderDetails(row: ListRow, { width, projectWidth, agentWidth, now }: RowOptions): Line {
-  const { id, short } = getAgent(row.session);
-  const state = renderStateCell(row, now, width < NARROW.agent);
-  const when = state
-    ? [SPACE, ...state, SPACE]
-    : [toSpan(`${formatAge(row.session.modifiedAt, now).padStart(4)} `, DIM)];
-  if (width < NARROW.shortAgent) return when;
-  if (width < NARROW.agent) return [toSpan(short, THEME.agent), ...when];
-  const project =
-    projectWidth > 0 ? [SPACE, ...fit([toSafeSpan(row.project, THEME.project)], projectWidth), SPACE] : [];
-  return [...project, toSpan(` ${shorten(id, agentWidth).padEnd(agentWidth)} `, THEME.agent), ...when];
+function renderSign(row: ListRow, { now, isOpen, isChecked, allGone }: RowOptions): Span {
+  const [first] = isChecked ? [CHECKED] : listRowMarks(allGone ? { ...row, folderGone: false } : row);
+  const isStale = first?.style === THEME.stopped && now - row.session.modifiedAt > STALE_MS;
+  if (first) return toSpan(first.sign, isStale ? DIM : first.style);
+  return toSpan(row.thread ? (isOpen ? FOLD_SIGNS.open : FOLD_SIGNS.folded) : " ", DIM);
 }
 
 function renderTitle(row: ListRow, selected: boolean, options: RowOptions): Line {
-  const { width, projectWidth } = options;
-  const isChecked = options.checked.has(row.session.key);
-  const [state] = isChecked ? [CHECKED] : listRowMarks(row);
-  const named = projectWidth === 0 && width >= NARROW.project && !row.inCurrentProject && row.project !== "";
-  const project = named ? [...truncate([toSafeSpan(row.project, THEME.project)], 14), toSpan(": ", THEME.project)] : [];
-  const text = toSingleLine(row.session.title);
-  const plain = { bold: selected, dim: row.session.automated || row.session.archived || row.session.hidden };
-  const style = isChecked ? { ...CHECKED.style, bold: selected } : plain;
+  const { width, cells, branches, isOpen } = options;
+  const { session, thread, threadPlace } = row;
+  const text = toSingleLine(session.title);
+  const plain = { dim: session.automated || session.archived || session.hidden };
+  const style = { ...(options.isChecked ? CHECKED.style : plain), bold: selected };
   const title = text === "" ? [toSpan("(no prompt)", DIM)] : mark([toSpan(text, style)], row.titleRanges);
-  const machine = row.session.remote ? [toSafeSpan(row.session.remote, THEME.remote), SPACE] : [];
+  const project = [...truncate([toSafeSpan(row.project, THEME.project)], 14), toSpan(": ", THEME.project)];
   const left = [
-    toSpan(state?.sign ?? " ", state?.style),
+    renderSign(row, options),
     SPACE,
-    ...machine,
-    ...(row.session.hidden ? [toSpan("(hidden) ", DIM)] : []),
-    ...(row.session.deleted ? [toSpan("(deleted) ", DIM)] : []),
-    ...(row.session.promptsOnly ? [toSpan("(prompts only) ", DIM)] : []),
-    ...project,
+    ...(threadPlace ? [toSpan(`${branches}${threadPlace.relation}: `, DIM)] : []),
+    ...(session.remote && !threadPlace ? [toSafeSpan(session.remote, THEME.remote), SPACE] : []),
+    ...(session.hidden ? [toSpan("(hidden) ", DIM)] : []),
+    ...(session.deleted ? [toSpan("(deleted) ", DIM)] : []),
+    ...(session.promptsOnly ? [toSpan("(prompts only) ", DIM)] : []),
+    ...(options.namesProject ? project : []),
     ...title,
-    ...(row.session.forkedFrom && !row.session.named ? [toSpan(" (fork)", DIM)] : []),
+    ...(session.forkedFrom && !session.named && !threadPlace ? [toSpan(" (fork)", DIM)] : []),
   ];
-  const details = renderDetails(row, options);
-  const tagged = appendTags(left, row, width - 2 - measureLine(details));
-  return renderItem(justifyLine(tagged, details, width - 1), selected, width);
+  const count = thread && !isOpen ? [toSpan(` +${formatNumber(thread.members.length)}`, ACCENT)] : [];
+  const room = width - 1 - measureLine(cells);
+  const named = truncate(appendTags(left, row, room - measureLine(count)), room - measureLine(count));
+  return renderItem([...fit([...named, ...count], room), ...cells], selected, width);
 }
 
 /** The first of the matches from which most different ones fit in the width. */

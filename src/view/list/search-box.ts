@@ -10,6 +10,7 @@ import { getEmptyReason } from "./empty-lines.ts";
 import { renderLimits } from "./limit-cells.ts";
 import { countRows, isIndexed } from "./listing.ts";
 import { renderLiveCounts } from "./live-cells.ts";
+import { SORT_LABELS } from "./order.ts";
 
 const PLACEHOLDER = "search prompts, replies, commands, output";
 const getPlaceholder = (columns: number, summary: Line) =>
@@ -55,7 +56,7 @@ function listSummaries(state: BrowserState): Line[] {
     : null;
   const order = request.scope === "project" ? `${project} ${listing.ranked ? "favoured" : "first"}` : "everywhere";
   const scope = project && !request.liveOnly ? toSafeSpan(order, THEME.project) : null;
-  const sort = request.sort === "newest" ? toSpan("newest first", DIM) : null;
+  const sort = request.sort === "best" ? null : toSpan(SORT_LABELS[request.sort], DIM);
   const exact = request.exact ? toSpan("exact", WARNING) : null;
   const bare = toSpan(`${formatNumber(countRows(listing))}${listing.done && !indexing ? "" : "+"}`, DIM);
   const { long, medium, short } = renderLimits(status?.limits ?? [], state.now);

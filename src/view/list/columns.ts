@@ -1,0 +1,197 @@
+/** The columns after a row's title: what each shows, and which of them fit. */
+
+import type { ColumnName } from "../../config/browser-settings.ts";
+import { formatNumber } from "../../model/amounts.ts";
+import { groupBy } from "../../model/group-by.ts";
+import { fit, type Line, measureLine, type Style, toSpan } from "../../model/line.ts";
+import { findCommonPrefix, sanitizeLine } from "../../model/safe-text.ts";
+import { measureText, takeWidth } from "../../model/width.ts";
+import type { Listing, ListRow } from "../protocol.ts";
+import { formatAge } from "../times.ts";
+import { DIM, THEME } from "../widgets/theme.ts";
+import { listWithMembers } from "./folding.ts";
+import { renderStateCell, STATE_CELL_WIDTH } from "./live-cells.ts";
+import { isOnTop } from "./order.ts";
+
+type Column = Readonly<{
+  read(row: ListRow, now: number): string;
+  style: Style;
+  /** The widths that a name may be cut to. A column without them holds an amount, which is aligned right. */
+  widths?: readonly [least: number, most: number];
+}>;
+
+/** A live session is on the branch that its folder has now. A detached checkout is named by its worktree. */
+function readBranch({ session, activity, currentBranch, worktree }: ListRow): string {
+  const branch = (activity && currentBranch) || session.branch;
+  return branch && branch !== "HEAD" ? branch : (worktree ?? "");
+}
+
+/** In the order in which they give way. */
+const COLUMNS: Readonly<Record<ColumnName, Column>> = {
+  model: { read: ({ session }) => session.model ?? "", style: DIM, widths: [12, 24] },
+  cost: { read: ({ cost }) => cost ?? "–", style: DIM },
+  agent: { read: ({ session }) => session.agent, style: THEME.agent, widths: [6, 12] },
+  project: { read: ({ project }) => project, style: THEME.project, widths: [10, 22] },
+  prompts: { read: ({ session }) => formatNumber(session.promptCount), style: DIM },
+  branch: { read: readBranch, style: THEME.branch, widths: [13, 32] },
+  age: { read: ({ session }, now) => formatAge(session.modifiedAt, now).padStart(3), style: DIM },
+};
+const YIELD_ORDER = Object.keys(COLUMNS);
+const DEFAULT_COLUMNS: readonly ColumnName[] = ["project", "branch", "agent", "prompts", "age"];
+/** For rows with one title, these are tried in turn until the rows differ. */
+const DISTINGUISHING: readonly ColumnName[] = ["branch", "project", "agent", "model"];
+const SORTED_COLUMNS: Readonly<Record<string, ColumnName>> = { cost: "cost", length: "prompts" };
+
+/** Titles keep `fair` cells before a column gives way, and `least` before one that tells rows apart does. */
+const TITLE = { least: 14, fair: 32, most: 80 };
+/** With this share of the rows in one project, naming the others before their titles takes less room than a column. */
+const MOSTLY = 0.85;
+const GAP = 2;
+/** The cursor and the mark before a title, and the space that ends a row. */
+const MARGINS = 4;
+/** In a narrower list, a live session's state is only its duration. */
+const ROOM_FOR_STATE = 56;
+const ROOM_FOR_PROJECT = 50;
+
+type PlannedColumn = Readonly<{ name: ColumnName; width: number; texts: ReadonlyMap<string, string>; style: Style }>;
+
+export type ColumnPlan = Readonly<{
+  columns: readonly PlannedColumn[];
+  /** The prompts and the age at the end of a row. A live session's state takes their place. */
+  tail: readonly PlannedColumn[];
+  tailWidth: number;
+  shortState: boolean;
+  /** Set if the project has no column: rows of other projects than this one name theirs before the title. */
+  usualProject: string | null;
+}>;
+
+const readCell = (name: ColumnName, row: ListRow, now: number) => COLUMNS[name].read(row, now);
+
+/** The width that nine in ten of these fit in. */
+function findUsualWidth(widths: readonly number[]): number {
+  return widths.toSorted((a, b) => a - b)[Math.floor(widths.length * 0.9)] ?? 0;
+}
+
+function findDistinguishing(rows: readonly ListRow[], names: readonly ColumnName[]): ColumnName[] {
+  const splitAlike = (group: readonly ListRow[], read: (row: ListRow) => string) =>
+    [...groupBy(group, read).values()].filter((alike) => alike.length > 1);
+  let groups = splitAlike(rows, ({ session }) => session.title.slice(0, TITLE.fair - 1));
+  return DISTINGUISHING.filter((name) => {
+    const read = (row: ListRow) => readCell(name, row, 0);
+    if (!names.includes(name) || groups.every((group) => new Set(group.map(read)).size === 1)) return false;
+    groups = groups.flatMap((group) => splitAlike(group, read));
+    return true;
+  });
+}
+
+/** Cuts names to a width. Those that would then look the same lose their common start instead of their end. */
+function shortenDistinctly(values: readonly string[], width: number): Map<string, string> {
+  const cut = (text: string) => (measureText(text) > width ? `${takeWidth(text, width - 1)}…` : text);
+  const texts = new Map<string, string>();
+  for (const [short, alike] of groupBy(values, (value) => cut(sanitizeLine(value)))) {
+    const shared = [...alike.reduce(findCommonPrefix)].length;
+    const start = Math.min(shared, Math.max(...alike.map((value) => measureText(value))) - width + 1);
+    for (const value of alike)
+      texts.set(value, alike.length > 1 ? cut(sanitizeLine(`…${[...value].slice(start).join("")}`)) : short);
+  }
+  return texts;
+}
+
+function createPlan(listing: Listing, chosen: readonly ColumnName[] | null, width: number, now: number): ColumnPlan {
+  const { request } = listing;
+  // Folded members count too, so that unfolding moves no column.
+  const rows = listing.rows.flatMap((row) => (row.threadPlace ? [] : listWithMembers(row)));
+  const sorted = SORTED_COLUMNS[request.sort];
+  const names = [...(chosen ?? DEFAULT_COLUMNS)];
+  if (sorted && !names.includes(sorted)) names.splice(names.findLastIndex((name) => !isInTail(name)) + 1, 0, sorted);
+  const distinguishing = findDistinguishing(rows, names);
+  const [largest = []] = [...groupBy(rows, ({ project }) => project).values()].sort((a, b) => b.length - a.length);
+  const isOneProject = largest.length >= MOSTLY * rows.length && !request.byProject;
+  const candidates = names.flatMap((name) => {
+    // Under a project's heading, its name is known.
+    const shown = name === "project" && request.byProject ? rows.filter(({ group }) => isOnTop(group)) : rows;
+    const cells = shown.map((row) => readCell(name, row, now));
+    const values = [...new Set(cells)];
+    const widest = values.reduce((most, value) => Math.max(most, measureText(value)), 0);
+    const [least, most] = COLUMNS[name].widths ?? [widest, widest];
+    if (widest === 0) return [];
+    const isImplied = name === "project" && isOneProject;
+    const isVital = name === sorted || name === "age" || (distinguishing.includes(name) && !isImplied);
+    const isUniform = isImplied || (values.length === 1 && !isVital);
+    const usual = Math.max(least, findUsualWidth(cells.map((cell) => measureText(cell))));
+    const sizes = {
+      width: Math.min(widest, least),
+      usual: Math.min(widest, most, usual),
+      most: Math.min(widest, most),
+    };
+    return { name, values, isVital, isUniform, ...sizes };
+  });
+
+  const shortState = width < ROOM_FOR_STATE;
+  const stateWidth = rows.some(({ activity }) => activity) ? GAP + (shortState ? 3 : STATE_CELL_WIDTH) : 0;
+  const kept = new Set(candidates);
+  const split = () => {
+    const all = [...kept];
+    const start = all.findLastIndex(({ name }) => !isInTail(name)) + 1;
+    const sum = (some: typeof all) => some.reduce((total, column) => total + GAP + column.width, 0);
+    const [columns, tail] = [all.slice(0, start), all.slice(start)];
+    const tailWidth = Math.max(sum(tail), stateWidth);
+    return { columns, tail, tailWidth, titleWidth: width - MARGINS - sum(columns) - tailWidth };
+  };
+  const wanted = Math.min(TITLE.most, findUsualWidth(rows.map(({ session }) => measureText(session.title))));
+  const rankColumn = ({ name, isUniform, isVital }: (typeof candidates)[number]) => {
+    if (!isVital) return YIELD_ORDER.indexOf(name) - (isUniform ? 100 : 0);
+    return name === "age" ? 100 : 200 - distinguishing.indexOf(name);
+  };
+  const inYieldOrder = candidates.toSorted((a, b) => rankColumn(a) - rankColumn(b));
+  for (const column of inYieldOrder) {
+    const floor = column.isVital ? TITLE.least : column.isUniform ? TITLE.most : TITLE.fair;
+    if (split().titleWidth < Math.min(wanted, floor)) kept.delete(column);
+  }
+  // Names then widen: for most rows if titles still get a fair share, and for all if titles are whole.
+  const share = Math.min(wanted, Math.max(TITLE.fair, width >> 1));
+  for (const [size, titleWidth] of [
+    ["usual", share],
+    ["most", wanted + 8],
+  ] as const)
+    for (const column of inYieldOrder.toReversed())
+      column.width += Math.max(0, Math.min(column[size] - column.width, split().titleWidth - titleWidth));
+
+  const finish = ({ name, values, width: cells }: (typeof candidates)[number]) => ({
+    name,
+    width: cells,
+    texts: shortenDistinctly(COLUMNS[name].widths ? values : [], cells),
+    style: name === sorted ? {} : COLUMNS[name].style,
+  });
+  const { columns, tail, tailWidth } = split();
+  const lacksProject =
+    names.includes("project") && !request.byProject && columns.every(({ name }) => name !== "project");
+  const usual = isOneProject ? largest[0] : rows.find(({ inCurrentProject }) => inCurrentProject);
+  const usualProject = lacksProject && width >= ROOM_FOR_PROJECT ? (usual?.project ?? "") : null;
+  return { columns: columns.map(finish), tail: tail.map(finish), tailWidth, shortState, usualProject };
+}
+
+function isInTail(name: ColumnName): boolean {
+  return name === "prompts" || name === "age";
+}
+
+let last: Readonly<{ inputs: readonly unknown[]; plan: ColumnPlan }> | undefined;
+
+/** The plan is made from all the rows, so that columns stay put while they scroll. It is cached between frames. */
+export function planColumns(...inputs: Parameters<typeof createPlan>): ColumnPlan {
+  if (!last?.inputs.every((input, index) => input === inputs[index])) last = { inputs, plan: createPlan(...inputs) };
+  return last.plan;
+}
+
+/** A name is dimmed where it repeats the row above, so that colour shows where it changes. */
+export function renderCells(row: ListRow, above: ListRow | undefined, plan: ColumnPlan, now: number): Line {
+  const renderCell = ({ name, width, texts, style }: PlannedColumn): Line => {
+    const value = readCell(name, row, now);
+    if (!COLUMNS[name].widths) return [toSpan(value.padStart(GAP + width), style)];
+    const repeats = above !== undefined && style !== THEME.agent && readCell(name, above, now) === value;
+    return [toSpan(" ".repeat(GAP)), ...fit([toSpan(texts.get(value) ?? "", repeats ? DIM : style)], width)];
+  };
+  const tail = renderStateCell(row, now, plan.shortState) ?? plan.tail.flatMap(renderCell);
+  const padding = toSpan(" ".repeat(Math.max(0, plan.tailWidth - measureLine(tail))));
+  return [...plan.columns.flatMap(renderCell), padding, ...tail, toSpan(" ")];
+}

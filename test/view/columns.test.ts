@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { makeRow, openView } from "../support/view.ts";
+
+const TITLE = "Carry out the next task in PLAN.md, and tick it off when its tests pass";
+
+/** The list's rows without the cursor. */
+function drawRows(sessions, columns, rows = 24) {
+  const view = openView({ columns, rows });
+  view.list(sessions.map((session, index) => makeRow(`s${index}`, { session: { title: TITLE, ...session } })));
+  const lines = view.screen().split("\n");
+  return lines
+    .filter((line) => line.includes("Carry"))
+    .map((line) => line.slice(1).split(/[│├]/)[0])
+    .slice(0, sessions.length + 1)
+    .filter((line) => /^ {2}Carry/.test(line));
+}
+
+const SIZES = [40, 60, 80, 110, 120, 200];
+
+test.each([
+  { name: "branches", sessions: ["feat/ledger", "feat/refunds", "main"].map((branch) => ({ branch })) },
+  {
+    name: "branches that start alike",
+    sessions: ["1", "2", "3"].map((end) => ({ branch: `someone/feature/payments-rework-part-${end}` })),
+  },
+  { name: "agents", sessions: ["claude", "codex"].map((agent) => ({ agent, branch: "main" })) },
+])("rows with one title and different $name differ at every width", ({ sessions }) => {
+  for (const columns of SIZES)
+    expect(new Set(drawRows(sessions, columns, 32)).size, `${columns}`).toBe(sessions.length);
+});
+
+test("a column with one value gives its room to long titles, and stays beside short ones", () => {
+  const twoBranches = (title) => ["one", "two"].map((branch) => ({ branch, title }));
+  expect(drawRows(twoBranches(TITLE), 80).join()).not.toContain("claude");
+  expect(drawRows(twoBranches("Carry on"), 80)[0]).toMatch(/Carry on +app +one +claude +1 +now/);
+});
+
+test("a wide terminal shows whole titles", () => {
+  expect(drawRows([{ branch: "feat/ledger" }, { branch: "main" }], 200, 50)[0]).toContain(TITLE);
+});
+
+test("Right and Left move the cursor through the query before they unfold or fold", () => {
+  const view = openView();
+  const members = [makeRow("b", { threadPlace: { relation: "fork", depth: 0 } })];
+  view.type("ab<left>");
+  view.list([makeRow("a", { thread: { id: "t", members } })]);
+  const press = (keys) => {
+    view.type(keys);
+    return view.state.listing.rows.length;
+  };
+  expect(["<right>", "<right>", "<left>", "<left>", "<left>"].map(press)).toEqual([1, 2, 2, 2, 1]);
+});

@@ -21,6 +21,7 @@ CREATE INDEX sources_by_key ON sources (root, key);
 -- These cover the queries that every command runs, so that it need not read the table.
 CREATE INDEX source_stamps ON sources (root, stamp);
 CREATE INDEX uncopied_sources ON sources (root, written_at) WHERE copied IS NOT fingerprint;
+CREATE INDEX unfinished_sources ON sources (id) WHERE fingerprint IS NULL;
 CREATE INDEX needy_sources ON sources (root) WHERE needs IS NOT NULL;
 CREATE INDEX sources_with_parts ON sources (root, key) WHERE parts IS NOT NULL;
 CREATE INDEX faulty_sources ON sources (root) WHERE problem IS NOT NULL;

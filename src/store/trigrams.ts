@@ -37,15 +37,18 @@ export function assignFreshTrigrams(index: Index, segment: number): void {
 }
 
 let marks: Buffer | undefined;
+let isMarked = false;
 
 /** A byte for each trigram, set while building Bloom filters. Bytes are faster than bits, and few pages are touched. */
 export function getTrigramMarks(): Uint8Array {
   marks ??= Buffer.alloc(LEADS * RESTS);
+  isMarked = true;
   return marks;
 }
 
 /** Adds the trigrams that this thread has marked since the last flush to a segment. */
 export function flushTrigrams(index: Index, segment: number): void {
+  if (!isMarked) return;
   const [clear, found] = [Buffer.alloc(RESTS), new Uint16Array(RESTS)];
   for (let lead = 0; marks && lead < LEADS; lead++) {
     const part = marks.subarray(lead * RESTS, (lead + 1) * RESTS);
@@ -57,6 +60,7 @@ export function flushTrigrams(index: Index, segment: number): void {
     const rests = addChecksum(new Uint8Array(found.buffer, 0, 2 * count));
     index.run("REPLACE INTO triples VALUES (?, ?)", getRowId(segment, lead), rests);
   }
+  isMarked = false;
 }
 
 function takeMarks(part: Uint8Array, found: Uint16Array): number {

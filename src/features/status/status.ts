@@ -153,6 +153,7 @@ export const status = declare(
       ["ah status --line", "such as: 2 waiting, 1 working, codex 91%"],
     ],
     options: OPTIONS,
+    choosesSessions: ["line", "limits"],
     displayOptions: { watch: { type: "flag", help: "Keep the live sessions on screen, in the browser" } },
     fields: FIELDS,
     formats: TABLE_FORMATS,

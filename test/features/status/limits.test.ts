@@ -115,6 +115,11 @@ describe("--line", () => {
     expect((await home.run(["status", "--debug"])).stderr).toContain("read 1 and dropped 0");
   });
 
+  test("leaves its standard input alone", async () => {
+    const { stdout, exitCode } = await makeHome().run(["status", "--line"], { input: "typed ahead\n" });
+    expect({ stdout, exitCode }).toEqual({ stdout: "", exitCode: 0 });
+  });
+
   test("finds an old Codex session that is open again", async () => {
     const home = makeHome();
     const toId = (at) => at.toString(16).padStart(12, "0").replace(/.{8}/, "$&-") + cx.CODEX_ID.slice(13);

@@ -56,6 +56,17 @@ test("A waits for every match, holds the keys typed after it, and clears the mar
   expect(view.state.checked.size).toBe(0);
 });
 
+test("A marks the members of a folded thread, and unmarking its row unmarks them", () => {
+  const members = [makeRow("fork", { threadPlace: { relation: "fork", depth: 0 } })];
+  const found = [makeRow("a", { thread: { id: "a", members } }), makeRow("b")];
+  const view = listed(found);
+  view.type("<ctrl+x>A");
+  view.list(found);
+  expect(view.screen()).toContain("3 marked (1 not shown)");
+  view.type("<ctrl+t>");
+  expect([...view.state.checked.keys()]).toEqual(["b"]);
+});
+
 test("Esc cancels a wait for all the matches", () => {
   const view = listed();
   view.type("<ctrl+x>A<ctrl+x>x<escape>");

@@ -6,14 +6,22 @@ import { type BrowserState, type Choice, type DialogOfType, getCurrentRow } from
 import { getDirectKey, getPanelKey } from "../widgets/bindings.ts";
 import { BOLD, DIM, HEADING, renderItem, SPACE, THEME } from "../widgets/theme.ts";
 import { clamp } from "../widgets/window.ts";
-import { explainDisabled, getActionLabel, MENU_ACTIONS, type MenuAction, runAction } from "./actions.ts";
+import {
+  ACTION_KINDS,
+  type ActionKind,
+  explainDisabled,
+  getActionLabel,
+  getColumn,
+  MENU_ACTIONS,
+  type MenuAction,
+  runAction,
+} from "./actions.ts";
 import { openChoiceList } from "./open.ts";
 
-const GROUPS = ["session", "batch", "view"] as const;
 const COLUMN_CELLS = { least: 23, most: 38 };
 
 /** An index of `MENU_ACTIONS`, the heading of a group, or a gap. */
-type Cell = number | MenuAction["on"] | null;
+type Cell = number | ActionKind | null;
 
 export function openActions(state: BrowserState): BrowserState {
   const index = countTargets(state) > 0 ? MENU_ACTIONS.findIndex(({ on }) => on === "batch") : 0;
@@ -22,20 +30,20 @@ export function openActions(state: BrowserState): BrowserState {
 
 /** Each group has a column of its own where there is room. */
 export function layOutActions(width: number): Cell[][] {
-  const count = clamp(Math.floor(width / COLUMN_CELLS.least), 1, GROUPS.length);
-  const listCells = (group: MenuAction["on"]): Cell[] => [
+  const count = clamp(Math.floor(width / COLUMN_CELLS.least), 1, ACTION_KINDS.length);
+  const listCells = (group: ActionKind): Cell[] => [
     null,
     group,
-    ...MENU_ACTIONS.flatMap((action, index) => (action.on === group ? index : [])),
+    ...MENU_ACTIONS.flatMap((action, index) => (getColumn(action) === group ? index : [])),
   ];
   return Array.from({ length: count }, (_, column) =>
-    GROUPS.filter((_, place) => Math.floor((place * count) / GROUPS.length) === column)
+    ACTION_KINDS.filter((_, place) => Math.floor((place * count) / ACTION_KINDS.length) === column)
       .flatMap(listCells)
       .slice(1),
   );
 }
 
-function renderHeading(state: BrowserState, group: MenuAction["on"]): Line {
+function renderHeading(state: BrowserState, group: ActionKind): Line {
   const count = countTargets(state);
   if (group === "view") return [SPACE, toSpan("List and screen", BOLD)];
   if (group === "session") return [SPACE, toSpan(count > 0 ? "Selected row only" : "Open", BOLD)];

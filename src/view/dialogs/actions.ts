@@ -37,10 +37,15 @@ import { explainNoHandoff, requestAgents } from "./handoff.ts";
 import { closeDialog, openArguments, openHelp, openTextPage } from "./open.ts";
 import { openTags } from "./tags.ts";
 
+export const ACTION_KINDS = ["session", "batch", "view"] as const;
+export type ActionKind = (typeof ACTION_KINDS)[number];
+
 type NamedAction = Readonly<{
   name: ActionName;
   /** It has to fit a third of 80 columns, with its key. */
   label: string;
+  /** Its column in the panel, if that is not the one for its kind. */
+  column?: ActionKind;
   /** Further words by which the panel's search finds it. */
   keywords?: string;
   /** Replaces the label in the panel, where the state tells more. */
@@ -150,6 +155,7 @@ const VIEW_ACTIONS: readonly ViewAction[] = [
   {
     name: "actions.mark_all",
     label: "mark all listed",
+    column: "batch",
     keywords: "select unmark clear",
     describe: (state) => (isAllChecked(state) ? "clear the marks" : null),
     check: explainNoChecking,
@@ -158,6 +164,7 @@ const VIEW_ACTIONS: readonly ViewAction[] = [
   {
     name: "actions.undo",
     label: "undo",
+    column: "batch",
     describe: ({ undoStack }) => {
       const last = undoStack.at(-1);
       return last ? `undo ${describeMarks(last.marks).noun}` : null;
@@ -181,6 +188,7 @@ const VIEW_ACTIONS: readonly ViewAction[] = [
   {
     name: "actions.fold",
     label: "fold / unfold thread",
+    column: "session",
     check: (state) => (findSelectedThread(state) && !state.reader ? null : "No thread is selected in the list."),
     run: toggleThread,
   },
@@ -216,11 +224,14 @@ const VIEW_ACTIONS: readonly ViewAction[] = [
   { name: "actions.help", label: "help: keys and search", run: openHelp },
 ];
 
+export const getColumn = ({ column, on }: MenuAction) => column ?? on;
+
+/** In the order of the panel. */
 export const MENU_ACTIONS: readonly MenuAction[] = [
   ...SESSION_ACTIONS.map((action) => ({ ...action, on: "session" as const })),
   ...BATCH_ACTIONS.map((action) => ({ ...action, on: "batch" as const })),
   ...VIEW_ACTIONS.map((action) => ({ ...action, on: "view" as const })),
-];
+].sort((a, b) => ACTION_KINDS.indexOf(getColumn(a)) - ACTION_KINDS.indexOf(getColumn(b)));
 
 export function getActionLabel(state: BrowserState, action: MenuAction): string {
   return action.describe?.(state) ?? action.label;

@@ -5,6 +5,7 @@ import { NOT_WHILE_PICKING } from "../launching.ts";
 import { type ListRow, ROWS_PER_BATCH } from "../protocol.ts";
 import { type BrowserState, getCurrentRow, showMessage } from "../state.ts";
 import { DIM, THEME } from "../widgets/theme.ts";
+import { findSelectedThread, listWithMembers } from "./folding.ts";
 import { mapLinesToRows } from "./groups.ts";
 import { countRows, getCurrentListing, updateListRequest } from "./listing.ts";
 import { moveSelection } from "./selection.ts";
@@ -30,14 +31,16 @@ export function toggleChecked(state: BrowserState): BrowserState {
   const row = getCurrentRow(state);
   if (state.picking) return showMessage(state, NOT_WHILE_PICKING);
   if (!row) return state;
-  return moveSelection((state.checked.has(row.session.key) ? uncheckRows : checkRows)(state, [row]), 1);
+  if (!state.checked.has(row.session.key)) return moveSelection(checkRows(state, [row]), 1);
+  // A folded thread that looks unmarked must not leave marked members out of sight.
+  return moveSelection(uncheckRows(state, findSelectedThread(state)?.isOpen ? [row] : listWithMembers(row)), 1);
 }
 
 /** Whether rows are checked, and the list has none left to check. */
 export function isAllChecked({ checked, listing }: BrowserState): boolean {
   if (checked.size === 0 || !listing) return checked.size > 0;
   const isWhole = listing.rows.length < listing.request.limit || checked.size >= countRows(listing);
-  return isWhole && listing.rows.every(({ session }) => checked.has(session.key));
+  return isWhole && listing.rows.flatMap(listWithMembers).every(({ session }) => checked.has(session.key));
 }
 
 export function explainNoChecking(state: BrowserState): string | null {
@@ -63,10 +66,13 @@ export function stopCheckingAll(state: BrowserState): BrowserState {
 /** Takes the checked rows anew from a listing that has just arrived, so that actions see their present state. */
 export function updateChecked(state: BrowserState): BrowserState {
   const listing = getCurrentListing(state);
-  if (listing?.done && listing.request.limit === ALL_ROWS && isCheckingAll(state))
-    return stopCheckingAll(checkRows(state, listing.rows));
-  const listed = state.checked.size > 0 ? listing?.rows.filter(({ session }) => state.checked.has(session.key)) : [];
-  return listed?.length ? checkRows(state, listed) : state;
+  if (listing?.done && listing.request.limit === ALL_ROWS && isCheckingAll(state)) {
+    const next = stopCheckingAll(checkRows(state, listing.rows.flatMap(listWithMembers)));
+    return state.status?.indexing ? showMessage(next, "Marked those read so far. Older ones are still to come") : next;
+  }
+  if (!listing || state.checked.size === 0) return state;
+  const isChecked = ({ session }: ListRow) => state.checked.has(session.key);
+  return checkRows(state, listing.rows.flatMap(listWithMembers).filter(isChecked));
 }
 
 /** The reader's actions apply to the session that it shows. */

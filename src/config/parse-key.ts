@@ -61,7 +61,7 @@ export function parseKey(text: string): { key: string } | { problem: string } {
 function suggestKey(typed: string, held: readonly string[]): string {
   const [, first = "", rest = ""] = /^(\w+)[-+ ](.+)$/.exec(typed) ?? [];
   const modifier = first && findNearestName(first, Object.keys(MODIFIERS));
-  const name = modifier ? rest : findNearestName(typed, NAMED_KEYS);
+  const name = modifier ? rest : typed.length > 2 ? findNearestName(typed, NAMED_KEYS) : undefined;
   const parsed = name === undefined ? null : parseKey(joinKey(modifier ? [...held, modifier] : held, name));
   if (parsed && "key" in parsed) return ` Did you mean ${formatKey(parsed.key)}?`;
   return ' Write one as in "Ctrl-T", "Alt-X", "F2" or "PgDn".';

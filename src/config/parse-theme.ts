@@ -31,7 +31,7 @@ function parseStyle(table: SettingsTable, role: string, text: string): Style {
     const attribute = ATTRIBUTES.find((name) => name === word);
     if (attribute) return { [attribute]: true };
     const name = word.replace(/^on\s+/, "");
-    if (name === "default") return {};
+    if (name === "default" || name === "none") return {};
     const color = parseColor(name);
     if (color !== undefined) return name === word ? { color } : { background: color };
     const advice = /^[#\d-]|^on$/.test(name) ? "" : suggestName(name, name === word ? WORDS : COLOR_NAMES);

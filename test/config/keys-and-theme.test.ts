@@ -92,6 +92,7 @@ test.each([
   ['[keys]\nconstructor = "F2"', "line 2: keys.constructor is not an action."],
   ['[keys]\nlist.up = "Crtl-Y"', "line 2: keys.list.up has 'Crtl-Y', which is not a key. Did you mean Ctrl-Y?"],
   ['[keys]\nlist.up = "Alt-Entr"', "Did you mean Alt-Enter?"],
+  ['[keys]\nreader.start = "gg"', "has 'gg', which is not a key. Write one as in"],
   ['[keys]\nlist.up = ""', "has '', which is not a key."],
   ['[keys]\nlist.up = "Ctrl-Enter"', "which terminals do not send"],
   ['[keys]\nlist.up = "Ctrl-Shift-T"', "which terminals do not send"],

@@ -8,8 +8,8 @@ import { NO_SETTINGS } from "../config/settings.ts";
 import { describeError, UserError } from "../model/user-error.ts";
 import { createTemporaryFolder, type TemporaryFolder } from "../runtime/temporary.ts";
 
-/** The home folder that the fixture's records name. */
-const RECORDED_HOME = "/home/demo";
+/** The home folder that the fixture's records name, with an agent's folder in it. */
+const RECORDED_HOME = /\/home\/demo(?:\/(\.\w+))?/g;
 const MAIN_PROJECT = "code/tidewatch";
 const NEWEST_AGE = 4 * 60_000;
 const TIMESTAMP = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z/g;
@@ -34,11 +34,13 @@ const findLastTimestamp = (text: string) => Math.max(...(text.match(TIMESTAMP) ?
 
 function writeFixture(files: readonly FixtureFile[], home: string, now: number): void {
   const shift = now - NEWEST_AGE - Math.max(...files.map(({ text }) => findLastTimestamp(text)));
-  const homeInJson = JSON.stringify(home).slice(1, -1);
   for (const { path, text } of files) {
     const moved = text
       .replace(TIMESTAMP, (time) => new Date(Date.parse(time) + shift).toISOString())
-      .replaceAll(RECORDED_HOME, () => homeInJson);
+      .replace(/(?<="resets_at":)\d+/g, (seconds) => String(Number(seconds) + Math.round(shift / 1000)))
+      // This process stands in for the agents, so that their sessions are live for as long as the demo runs.
+      .replace('"pid": 0', `"pid": ${process.pid}`)
+      .replace(RECORDED_HOME, (_, folder = "") => JSON.stringify(join(home, folder)).slice(1, -1));
     mkdirSync(dirname(join(home, path)), { recursive: true });
     writeFileSync(join(home, path), moved);
     // The newest files are indexed first, so the first row is the right one from the first frame on.

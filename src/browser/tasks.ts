@@ -62,7 +62,7 @@ async function launch(attempt: LaunchAttempt, deps: TaskDeps): Promise<TaskResul
   const isGone = request.mode !== "new" && deps.vaultActions.isGone(row.session);
   const restore = isGone ? [await deps.vaultActions.offerRestore(row.session)] : [];
   const blocker = [...restore, ...findLaunchBlockers(context, row.session, request)].find(
-    ({ type }) => !accepted.includes(type) && !(demo && type === "not-installed"),
+    ({ type }) => !accepted.includes(type) && !(demo && (type === "not-installed" || type === "running")),
   );
   if (blocker) return { type: "blocked", attempt, blocker };
   if (isGone) await deps.vaultActions.restore(row.session);

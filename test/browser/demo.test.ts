@@ -7,6 +7,7 @@ import { getVaultFolder } from "../../src/config/context.ts";
 import { getCacheFolder } from "../../src/config/host.ts";
 import { Projects } from "../../src/search/projects.ts";
 import { makeHome } from "../support/home.ts";
+import { openPty } from "../support/pty.ts";
 
 const FIXTURE = new URL("../../fixtures/demo", import.meta.url);
 const NOW = Date.parse("2031-05-06T12:00:00Z");
@@ -58,4 +59,20 @@ test("its folder is private, and removing it twice is safe", () => {
   remove();
   remove();
   expect(existsSync(host.home)).toBe(false);
+});
+
+test("it shows live sessions, marks, a thread, commits and Codex's limits", async () => {
+  const pty = openPty(makeHome(), ["--demo"], { columns: 200, rows: 50 });
+  const expected = [
+    /2 waiting · 1 working.*codex 5h 91%, resets .* · week 34%/,
+    /Next task in PLAN.md.*feat\/gauges.*waiting.*\n.*approve: psql/,
+    /Next task in PLAN.md.*feat\/api-v2.*waiting.*\n.*asks: Keep the old endpoint/,
+    /Next task in PLAN.md.*feat\/ical.*working.*\n.*run: npm test/,
+    /pinned.*\n.*How does the tide prediction work/,
+    /Cache forecasts per station.*perf/,
+    /Storm alerts.*\+1/,
+  ];
+  for (const text of expected) await pty.waitFor(text, 30_000);
+  pty.type("pr:412");
+  await pty.waitFor(/3f2a9c1.*77b01de.*#412/, 30_000);
 });

@@ -118,7 +118,7 @@ test("a session's row, its cost in the log and its summary tab include its subag
 
   const maker = new TabBuilder(history);
   const request = { key: history.catalog.trees[1].session.key, tab: "summary" } as const;
-  await maker.loadPrices(request);
+  await maker.loadExtras(request);
   const facts = Object.fromEntries(
     runToCompletion(maker.buildParts(request)).flatMap((part) =>
       part.type === "fact" ? [[part.label, part.text]] : [],

@@ -74,5 +74,5 @@ test("it shows live sessions, marks, a thread, commits and Codex's limits", asyn
   ];
   for (const text of expected) await pty.waitFor(text, 30_000);
   pty.type("pr:412");
-  await pty.waitFor(/3f2a9c1.*77b01de.*#412/, 30_000);
+  await pty.waitFor(/#412.*77b01de, 3f2a9c1/, 30_000);
 });

@@ -79,6 +79,7 @@ function listTabHints(state: BrowserState): Hint[] {
     ...includeIf(view?.tab === "commands", ["reader.next_failure", "failure", 4]),
     ...includeIf(view, state.tabs.find ? MATCHES : ["reader.find", "find", 5]),
     ...includeIf(view, isOnCode(state) ? ["reader.copy", "copy code", 1] : ["reader.copy", "copy", 7]),
+    ...includeIf(view, ["reader.select", "select", 7]),
     ...listLinkHints(state),
     [TABS, "tab", getLayout(state).ruled ? 8 : 1],
     [["reader.next_session", "reader.previous_session"], "session", 6],

@@ -1,6 +1,13 @@
 import { expect, test } from "vitest";
+import { analyzeSession } from "../../src/browser/engine/analysis.ts";
+import { buildPage } from "../../src/browser/engine/pages.ts";
+import { parseRemoteMessage } from "../../src/browser/engine/remote-shapes.ts";
+import { runToCompletion } from "../../src/model/resumable.ts";
+import { CompiledQuery } from "../../src/search/compiled-query.ts";
+import { HitCache } from "../../src/search/hit-cache.ts";
 import { browse, installFakeProgram, makeBrowserHistory, readProgramCalls } from "../support/browser.ts";
 import { bash, customTitle, prompt, reply, sessionId, tool, writeSession } from "../support/claude-rows.ts";
+import { NOW, openTestHistory } from "../support/history.ts";
 import { KEYS } from "../support/pty.ts";
 
 const TIMEOUT = 90_000;
@@ -117,3 +124,32 @@ test(
   },
   TIMEOUT,
 );
+
+test(
+  "a fork that is made while its origin is read is named at once",
+  async () => {
+    const home = makeBrowserHistory();
+    const pty = await browse(home);
+    pty.type("\t>");
+    await pty.waitFor("No session continues this one");
+    const copied = { ...prompt("the tests are red"), forkedFrom: { sessionId: sessionId(1) } };
+    writeSession(home, [copied, prompt("Try a mock"), reply("Done."), customTitle("A mock")], where(home, 3, 10));
+    await pty.waitFor(/^ Fix red tests.*forked into A mock/s);
+  },
+  TIMEOUT,
+);
+
+test("a page's links, commits and incidents cross to another machine", async () => {
+  const history = await openTestHistory(makeThread());
+  const { session } = history.catalog.trees[0];
+  const hits = new HitCache(new CompiledQuery("", history, NOW), () => history.catalog.trees);
+  const built = runToCompletion(buildPage(session, { key: session.key, query: "", exact: false, around: "end" }, hits));
+  const page = JSON.parse(JSON.stringify({ ...built, analysis: runToCompletion(analyzeSession(history, session)) }));
+  expect(parseRemoteMessage({ type: "page", page })).toMatchObject({
+    page: {
+      links: [{ direction: -1, relation: "plan", row: { session: { id: sessionId(3) } }, step: 1 }],
+      published: { commits: ["3f2a9c1"] },
+      analysis: { incidents: [{ command: "git push --force origin main", high: true }] },
+    },
+  });
+});

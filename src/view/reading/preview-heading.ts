@@ -2,7 +2,7 @@ import { getAgent } from "../../agents/roots.ts";
 import { describeQuotaStop } from "../../insights/limits.ts";
 import { pluralize } from "../../model/amounts.ts";
 import { type Line, measureLine, toSpan, truncate } from "../../model/line.ts";
-import { shortenPath } from "../../model/paths.ts";
+import { getBaseName, shortenPath } from "../../model/paths.ts";
 import { formatTags } from "../../model/tags.ts";
 import { describeLiveState, renderOverlaps } from "../list/live-cells.ts";
 import { listRowMarks } from "../list/marks.ts";
@@ -81,7 +81,9 @@ function listParts(state: BrowserState, width: number): HeadingPart[] {
     toSpan(pluralize(session.promptCount, "prompt"), DIM),
     toSafeSpan(session.model ?? "", DIM),
   ]);
-  const files = editedFiles.slice(0, FILES_SHOWN).map((file) => shortenPath(file, home, session.cwd));
+  const paths = editedFiles.slice(0, FILES_SHOWN).map((file) => shortenPath(file, home, session.cwd));
+  // Folders would crowd out the later names.
+  const files = paths.join(", ").length + 18 > width ? paths.map((path) => getBaseName(path)) : paths;
   const count = editedFiles.length > 2 ? `${pluralize(editedFiles.length, "file")}: ` : "";
   const asked = session.named && !shown.page.parent ? prompts[0]?.text : undefined;
   const origin = renderLinks(shown.page.links, -1, session, width);

@@ -1,6 +1,6 @@
 import { getAgent } from "../../agents/roots.ts";
 import { formatNumber } from "../../model/amounts.ts";
-import { justifyLine, type Line, toSpan } from "../../model/line.ts";
+import { justifyLine, type Line, measureLine, toSpan } from "../../model/line.ts";
 import { shortenPath } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
 import type { ListRow } from "../protocol.ts";
@@ -25,12 +25,16 @@ function renderPosition(state: BrowserState, row: ListRow, { page, step, cursor 
 
 /** `subagent` is named in place of the listed session. */
 function renderTitle(state: BrowserState, row: ListRow, subagent: Session | null, right: Line): Line {
-  const title = joinWithDots([
+  const parts = [
     subagent ? toSpan("subagent", WARNING) : null,
     toSafeSpan((subagent ?? row.session).title || "(no prompt)", BOLD),
     toSpan(getAgent(row.session).id, THEME.agent),
     toSafeSpan(shortenPath(row.folder ?? "", state.context.host.home), THEME.project),
-  ]);
+  ];
+  // The folder and then the agent are left out whole, if the title needs their room.
+  const room = state.size.columns - measureLine(right) - 3;
+  const forms = [parts, parts.slice(0, -1)].map(joinWithDots);
+  const title = forms.find((form) => measureLine(form) <= room) ?? joinWithDots(parts.slice(0, -2));
   return justifyLine([SPACE, ...title], right.length > 0 ? [...right, SPACE] : [], state.size.columns);
 }
 

@@ -1,4 +1,5 @@
 /** Going to a session's origin or successor, and back. */
+import { shorten } from "../../model/safe-text.ts";
 import type { ListRow, ThreadLink } from "../protocol.ts";
 import {
   type Anchor,
@@ -15,6 +16,8 @@ import type { Direction } from "../widgets/bindings.ts";
 import { followSession, isLoaded, requestPage } from "./pages.ts";
 
 const NO_ORIGIN = "This session does not continue another.";
+/** A choice keeps this much for its frame, relation and time, since forks often share a title. */
+const NOTE_CELLS = 48;
 
 function showInReader(state: BrowserState, reader: ReaderState, key: string, anchor: Anchor): BrowserState {
   return requestPage(followSession({ ...state, reader }), key, anchor === "end" ? anchor : anchor.step, anchor);
@@ -54,7 +57,7 @@ export function goAlongThread(state: BrowserState, direction: Direction): Browse
   const choices = links.toReversed().map((link) => {
     const { session } = link.row;
     return {
-      label: nameLinked(session, from),
+      label: shorten(nameLinked(session, from), Math.max(20, state.size.columns - NOTE_CELLS)),
       note: `${describeRelation(link).replace(/ \w+$/, "")} · ${formatTimeSpan(session.modifiedAt, session.modifiedAt, state.now)}`,
       run: (next: BrowserState) => followLink(next, link),
     };

@@ -78,7 +78,7 @@ async function launch(attempt: LaunchAttempt, deps: TaskDeps): Promise<TaskResul
 async function goToPane(attempt: LaunchAttempt, deps: TaskDeps): Promise<TaskResult | BrowserExit> {
   const went = await goToSessionPane(attempt.row.session, deps.context);
   if (!went) return launch(attempt, deps);
-  if (!went.isInPopup) return { type: "returned" };
+  if (!went.isInPopup) return deps.prints ? { type: "exit", status: 0 } : { type: "returned" };
   // Closing the popup ends this process, so the query is saved first. Exiting alone would leave a shell's popup open.
   await deps.onHandover();
   await closeTmuxPopup(deps.context.host).catch(() => {});

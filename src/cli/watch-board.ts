@@ -5,7 +5,7 @@ import { type AnyValues, refuseTogether } from "../command/options.ts";
 import type { Host } from "../config/host.ts";
 import { asText, asTexts } from "../model/json.ts";
 import { UserError } from "../model/user-error.ts";
-import { quotePhrase } from "../search/query.ts";
+import { checkQuery, quotePhrase } from "../search/query.ts";
 
 /** The options that become filters in the search box, with each filter's key. */
 const FILTERS = { agent: "agent", project: "project", branch: "branch", model: "model", dir: "dir", state: "is" };
@@ -26,5 +26,7 @@ export function prepareBoard(values: AnyValues, host: Host): string {
     const value = asText(values[option]) ?? asTexts(values[option]).join(",");
     return value === "" ? [] : `${key}:${/[\s"]/.test(value) ? quotePhrase(value) : value} `;
   });
-  return filters.join("") + (asText(values.where) ?? "");
+  const where = asText(values.where) ?? "";
+  checkQuery(where, { strict: true });
+  return filters.join("") + where;
 }

@@ -160,7 +160,7 @@ export const status = declare(
     tools: [
       {
         description: "What one session is doing, or without one, the live sessions of every folder.",
-        takes: ["session", "dir", "agent", "project", "since", "state"],
+        takes: ["session", "dir", "agent", "project", "since", "state", "where"],
         own: { max_results: createCountArgument(TOOL_LIMIT[1]) },
         async answer(call) {
           const result = await call.runCommand({ all: undefined });

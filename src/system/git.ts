@@ -165,15 +165,17 @@ export class Repository {
 
   /**
    * The commits that added the lines from `first` to `last`, ignoring white space. `lines` maps each line's number in
-   * `from` to its number in that commit. Undefined if history is not fetched.
+   * `from` to its number in that commit. `most` keeps the commits with the most lines. Undefined if history is not
+   * fetched.
    */
-  async blame(from: Commit, path: string, first: number, last: number): Promise<Blame[] | undefined> {
+  async blame(from: Commit, path: string, first: number, last: number, most?: number): Promise<Blame[] | undefined> {
     const options = ["--line-porcelain", "--no-textconv", "--no-ignore-revs-file", "-w", `-L${first},${last}`];
     const answer = await this.#readFetched("blame", ...options, from.hash, "--", path);
     if (answer === undefined) return undefined;
     const records = answer.matchAll(/(?<=^|\n)([0-9a-f]{40,}) (\d+) (\d+).*?\nfilename ([^\n]+)/gs);
     const blames: Blame[] = [];
-    for (const group of groupBy(records, ([, hash, , , name]) => `${hash} ${name}`).values()) {
+    const groups = [...groupBy(records, ([, hash, , , name]) => `${hash} ${name}`).values()];
+    for (const group of groups.sort((a, b) => b.length - a.length).slice(0, most)) {
       const [, hash = "", , , name = path] = group[0] ?? [];
       const commit = await this.findCommit(hash);
       if (!commit) throw toGitError(`blame named no commit for ${path}`);

@@ -103,7 +103,7 @@ test.runIf(TMUX)("the manual's tmux recipes show the status and resume from a po
   const recipes = readFileSync(join(PROJECT, "docs/shell.md"), "utf8").matchAll(/```tmux\n(.*?)```/gs);
   const config = home.write(
     ".tmux.conf",
-    `set -g default-shell /bin/sh\n${Array.from(recipes, ([, lines]) => lines).join("")}`,
+    `set -g default-shell /bin/sh\nset -g assume-paste-time 0\n${Array.from(recipes, ([, lines]) => lines).join("")}`,
   );
   const socket = join(home.path, "socket");
   onTestFinished(() => execa(TMUX, ["-S", socket, "kill-server"], { reject: false }));

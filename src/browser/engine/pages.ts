@@ -86,6 +86,8 @@ export function* buildPage(
       steps.push(clipStep(step, highlights));
   }
   const texts = steps.flatMap(listStepTexts);
+  // As a needle, the line that `why:` asks about unfolds the edit that wrote it.
+  const traced = hits.compiled.search.findTracedCall(tree)?.line;
   return {
     request,
     session,
@@ -94,7 +96,7 @@ export function* buildPage(
     earlier: transcript.count(0, from),
     later: transcript.count(to),
     focus,
-    needles: highlights.listNeedles(texts, MAX_NEEDLES),
+    needles: [...(traced ? [traced] : []), ...highlights.listNeedles(texts, MAX_NEEDLES)],
     overview: buildOverview(history, session),
     links: buildLinks(tree.session, hits),
     published: findPublished(history, tree.members),

@@ -33,11 +33,12 @@ export class TraceLookup {
     this.#current ??= { key, stop: new AbortController(), outcome: "awaited", version: -1 };
     const { version, outcome } = this.#current;
     if (version !== "running" && version !== this.#history.index.version) void this.#trace(this.#current, targets);
-    // A query that negates the filter, or has an alternative to it, can match without it.
+    // A query that negates the filter, or has an alternative to it, can match without it. So can a session that is
+    // not indexed yet.
     const isRequired = query.clauses.some((terms) =>
       terms.every((term) => term.type === "filter" && term.key === "why" && !term.negated),
     );
-    return isRequired || outcome === "awaited" ? outcome : "traced";
+    return (isRequired && this.#wasIndexed) || outcome === "awaited" ? outcome : "traced";
   }
 
   close(): void {

@@ -19,6 +19,8 @@ export type WhyTarget = Readonly<{
   text?: string;
   repository?: Repository;
   origins: readonly ChangeOrigin[];
+  /** For a file: the commits that added the most of its present lines. */
+  findMainOrigins?(most: number): Promise<ChangeOrigin[]>;
 }>;
 
 /** `FILE`, `FILE:LINE`, `FILE:FIRST-LAST`, or as compilers and grep print it, `FILE:LINE:COLUMN` and `FILE:LINE:`. */
@@ -73,7 +75,9 @@ export async function resolveFileTarget(
   const file = await readWorkingFile(repository, name);
   if (line === undefined) {
     const origins = await file.origins(maxCommits);
-    return origins.length > 0 ? { kind: "file", file: name, repository, origins } : undefined;
+    const { length } = file.lines;
+    const findMainOrigins = async (most: number) => (length > 0 ? file.findLineOrigins(1, length, most) : []);
+    return origins.length > 0 ? { kind: "file", file: name, repository, origins, findMainOrigins } : undefined;
   }
   if (file.text === null) throw missing;
   const origins = await file.findLineOrigins(line, last ?? line);

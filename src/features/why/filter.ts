@@ -12,14 +12,16 @@ import { resolveFileTarget } from "./file-target.ts";
 import { compareStrength } from "./findings.ts";
 import type { ChangeOrigin } from "./origins.ts";
 
-/** Of a whole file. Each takes several runs of git. */
+/** Of a whole file, this many newest commits and as many older ones are traced. Each takes several runs of git. */
 const MAX_COMMITS = 20;
+/** A shorter line, such as `}`, would be highlighted all over the transcript. */
+const SHORTEST_LINE = 8;
 const KEPT_TRACES = 100;
 
 function toTracedCall({ entry, diff = "", written }: Clue, strength: number): TracedCall {
   const rows = diff.split("\n");
   const lines = Array.from(written?.values() ?? [], (row) => rows[row]?.slice(1).trim());
-  return { number: entry, strength, line: lines.find(Boolean) };
+  return { number: entry, strength, line: lines.find((line) => line && line.length >= SHORTEST_LINE) };
 }
 
 function describeLastChange({ commit, isCommitUnknown }: ChangeOrigin, history: History): string {
@@ -31,13 +33,16 @@ function describeLastChange({ commit, isCommitUnknown }: ChangeOrigin, history: 
 
 /** Stores the calls in `history.traces`. If there are none, it returns an explanation. */
 export async function traceFilter(typed: string, history: History, signal?: AbortSignal): Promise<string | null> {
-  const { repository, origins = [] } = (await resolveFileTarget(typed, history, MAX_COMMITS)) ?? {};
+  const { repository, origins = [], findMainOrigins } = (await resolveFileTarget(typed, history, MAX_COMMITS)) ?? {};
   const [newest] = origins;
   if (!repository || !newest)
     throw new UserError(`There is no file ${typed} here. why: takes a path; edited: takes a name in any folder.`);
   const checkouts = new Checkouts(history, await repository.listWorktrees());
   const clues: Clue[] = [];
-  for (const origin of origins) {
+  // The commits that wrote most of a file are often older than its latest ones.
+  const isOlder = ({ commit }: ChangeOrigin) => origins.every((origin) => origin.commit?.hash !== commit?.hash);
+  const older = origins.length >= MAX_COMMITS ? ((await findMainOrigins?.(MAX_COMMITS)) ?? []).filter(isOlder) : [];
+  for (const origin of [...origins, ...older]) {
     signal?.throwIfAborted();
     // A session that was merely active at the time must not pass a filter that commands act on.
     clues.push(...(await findClues(history, checkouts, origin)).filter(({ grade }) => grade !== "time").reverse());

@@ -133,7 +133,7 @@ export async function readWorkingFile(repository: Repository, path: string) {
     },
 
     /** Returns the changes that added these lines, newest first. A range may run past the end of the file. */
-    async findLineOrigins(first: number, last: number): Promise<ChangeOrigin[]> {
+    async findLineOrigins(first: number, last: number, most?: number): Promise<ChangeOrigin[]> {
       if (first < 1 || first > lines.length)
         throw new UserError(`There is no line ${first}: ${path} has ${pluralize(lines.length, "line")}.`);
       const wanted = places.slice(first - 1, last).map((place, i) => ({ now: first + i, atHead: (place ?? -1) + 1 }));
@@ -142,7 +142,7 @@ export async function readWorkingFile(repository: Repository, path: string) {
       const origins: ChangeOrigin[] = fresh.length > 0 ? [{ commit: null, files, lines: toNumbers(fresh) }] : [];
       const [top, bottom] = [old[0], old.at(-1)];
       if (!head || !top || !bottom) return origins;
-      const blames = await repository.blame(head, oldPath, top.atHead, bottom.atHead);
+      const blames = await repository.blame(head, oldPath, top.atHead, bottom.atHead, most);
       for (const blame of blames?.sort((a, b) => b.commit.committedAt - a.commit.committedAt) ?? []) {
         const numbers = new Set(old.flatMap(({ atHead }) => blame.lines.get(atHead) ?? []));
         if (numbers.size > 0)

@@ -33,10 +33,12 @@ export function getCompletion({ editor: { text, caret }, status }: BrowserState)
   const needsQuotes = /[\s,]/.test(best);
   // Only a lone value can be quoted.
   if (needsQuotes && start > valuesStart) return null;
+  // A line number may follow the file of `why:`.
+  const end = token.key === "why" ? "" : " ";
   return {
     needsWhole: typed !== "" && token.key !== "project" && token.key !== "model",
     values,
     rest: best.slice(typed.length),
-    query: `${text.slice(0, start)}${needsQuotes ? quotePhrase(best) : best} `,
+    query: `${text.slice(0, start)}${needsQuotes ? quotePhrase(best) : best}${end}`,
   };
 }

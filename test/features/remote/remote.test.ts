@@ -48,6 +48,7 @@ describe.skipIf(!hasSshd)("other machines", { timeout: 120_000 }, () => {
     expect(rows[0]).toMatchObject({ path: `dev:${path}`, modified_at: expect.stringMatching(/^2026-03-04T10/) });
     expect(await numbers(["log", "-A", "-S", "turns", "--asc", "-o", "id"])).toEqual([3, 2, 4, 1]);
     expect(await numbers(["log", "-A", "-n", "3"])).toEqual([4, 3, 2]);
+    expect(await numbers(["log", "-A", "-n", "2", "--where", "walrus !narwhal"])).toEqual([3, 2]);
     expect(await numbers(["log", "-A", "-n", "3", "-q", "one|two"])).toEqual([2]);
     expect(await numbers(["-A", "log", "-n", "1"])).toEqual([4]);
   });

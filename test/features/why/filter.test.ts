@@ -50,7 +50,7 @@ function makeRepository() {
   writeLines(4);
   write(5, "2026-03-01T07:55:00Z", [prompt("Only chatting"), bash("ls"), reply("Done")]);
   const list = async (...args) => (await home.json(args, { cwd: shop })).map(({ id }) => Number.parseInt(id, 10));
-  return { ...home, shop, file, list };
+  return { ...home, shop, file, list, git };
 }
 
 test.each([
@@ -62,6 +62,15 @@ test.each([
   ["why:src/auth.ts retries", [3]],
 ])("find %s", async (query, wanted) => {
   expect(await makeRepository().list("find", ...query.split(" "))).toEqual(wanted);
+});
+
+test("a file's authors are found behind many later commits", async () => {
+  const home = makeRepository();
+  for (let day = 5; day <= 26; day++) {
+    home.write("shop/src/auth.ts", [...WRITTEN, `// Checked on day ${day}`].join("\n"));
+    home.git(["commit", "-am", "Check"], `2026-03-${String(day).padStart(2, "0")}T10:00:00Z`);
+  }
+  expect(await home.list("find", "why:src/auth.ts")).toEqual(expect.arrayContaining([1, 3, 4]));
 });
 
 test("--where and MCP take it, a hit is the edit, and a hidden session stays withheld", async () => {
@@ -103,11 +112,13 @@ test.each([
 
 test("the browser lists the sessions behind a line, opens on the edit, and explains an empty list", async () => {
   const pty = await browse(makeRepository(), { ready: "Only chatting" });
-  pty.type("why:src/auth.ts:2");
+  pty.type("why:sr");
+  await pty.waitFor("Tab complete");
+  pty.type(`${KEYS.tab}:2`);
   await pty.waitFor(`edit: ${WRITTEN[1]}`);
   await pty.waitFor((screen) => !screen.includes("Allow retries") && screen.includes("run: git commit -m Expire"));
   await pty.waitFor(matchSelectedRow("Expire logins"));
-  await pty.waitFor(/│.*Remark 0/);
+  await pty.waitFor(/│.*hoursToSeconds\(12\)/);
   expect(pty.screen()).not.toContain("Remark 39");
   pty.type(`${KEYS.backspace}1`);
   await pty.waitFor("No session is behind src/auth.ts:1");

@@ -108,15 +108,16 @@ test.runIf(TMUX)("the manual's tmux recipes show the status and resume from a po
   const socket = join(home.path, "socket");
   onTestFinished(() => execa(TMUX, ["-S", socket, "kill-server"], { reject: false }));
   const pty = openPty(home, [], { shell: `exec tmux -u -S ${socket} -f ${config} new /bin/cat` });
+  const isPopupClosed = (screen) => !screen.includes("┌");
   await pty.waitFor("1 waiting");
   pty.type(`${KEYS.ctrl("b")}a`);
   await pty.waitFor("Fix the cart");
   pty.type(KEYS.escape);
-  await pty.waitFor((screen) => !screen.includes("Fix the cart"));
+  await pty.waitFor(isPopupClosed);
   expect((await execa(TMUX, ["-S", socket, "list-windows", "-F", "#I"])).stdout).toBe("0");
   pty.type(`${KEYS.ctrl("b")}a`);
   await pty.waitFor("Fix the cart");
   pty.type(`cart${KEYS.enter}`);
-  await pty.waitFor((screen) => readProgramCalls(home).length > 0 && !screen.includes("Fix the cart"));
+  await pty.waitFor((screen) => readProgramCalls(home).length > 0 && isPopupClosed(screen));
   expect(readProgramCalls(home)).toEqual([home.resumed]);
 });

@@ -84,7 +84,7 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   }
   if (command && !isCommand(command)) return print(getCompletionScript(asText(values.shell), host));
   const browses = command
-    ? command === status && values.watch === true
+    ? command.name === status.name && values.watch === true
     : values.print || (isatty(1) && host.env.TERM !== "dumb");
   if (command || browses) onRun(command && !browses ? command.name : "browser");
   if (browses) return openBrowser(values, host);

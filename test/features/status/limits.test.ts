@@ -138,14 +138,15 @@ describe("--line", () => {
 
   test("does not wait for another process that is indexing", async () => {
     const home = makeHome();
-    cl.writeSession(home, [cl.prompt("Go")]);
-    open(home, 1, { status: "busy" });
+    cl.writeSession(home, [cl.prompt("Go")], { at: inHours(0) });
+    open(home, 1, {});
     expect(await readLine(home)).toBe("1 working\n");
     const folder = join(locateIndex(home.host).path, "..");
     const lock = readdirSync(folder).find((name) => name.endsWith(".lock"));
-    onTestFinished(takeLock(join(folder, lock.slice(0, -".lock".length))));
-    home.append(cl.getSessionFile(), cl.linkRows([cl.reply("Working on it.")]));
-    expect(await readLine(home)).toBe("1 working\n");
+    const release = takeLock(join(folder, lock.slice(0, -".lock".length)));
+    home.append(cl.getSessionFile(), cl.linkRows([cl.reply("Shall I?")]));
+    expect(await readLine(home).finally(release)).toBe("1 working\n");
+    expect(await readLine(home)).toBe("1 waiting\n");
   });
 
   test.skipIf(!existsSync("/usr/bin/tmux"))("shows in tmux's status bar as it is", async () => {

@@ -224,7 +224,7 @@ describe("actions", () => {
     const pty = await browse(makeBrowserHistory());
     pty.type(ctrl("x") + key);
     await pty.waitFor(reason);
-    expect(pty.screen()).toContain(`❯ ${key}  `);
+    expect(pty.screen()).toContain(`❯${key} `);
   });
 
   test.each([

@@ -35,7 +35,7 @@ function suggestAction(typed: string): string {
 function parseBinding(table: SettingsTable, path: string, name: ActionName, value: unknown): string[] {
   const keys = [value].flat().map((text) => {
     if (typeof text !== "string")
-      throw table.createError(path, 'must be a key in quotes or a list of keys, as in ["Ctrl-T", "F2"]');
+      throw table.createError(path, 'must be a key in quotes or a list of keys, as in ["Alt-X", "F2"]');
     const parsed = parseKey(text);
     if ("problem" in parsed) throw new UserError(`${table.locate(path)} has '${text}', ${parsed.problem}`);
     if (isPrintable(parsed.key) && listScreens(name, parsed.key).includes("list"))

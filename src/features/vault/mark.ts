@@ -77,7 +77,7 @@ export const mark = declare(
       [pin, unpin, hide, unhide, name, tag, untag].some(isGiven),
     needsPerson: ({ unhide }) => unhide && "Unhiding a session",
     summary: "Pin, name, tag or hide a session",
-    shortSummary: "pin, name, tag or hide",
+    shortSummary: "pin, name, tag, hide",
     details: [
       "Marks are stored in the vault, never in the agent's files. Without an option, it shows the session's marks.",
       "A tag has letters, digits and - _ . / and is stored in lower case. The filter tag:TAG finds its sessions.",

@@ -52,7 +52,7 @@ function deleteOrQuit(state: BrowserState): BrowserState {
 export const LIST_KEYS: readonly KeyCommand[] = [
   {
     name: "list.accept",
-    help: "resume the session; under -i, pick it",
+    help: "resume the session or go to its tmux pane; under -i, pick it",
     isReady: isSettled,
     isSafeUnseen: isExact,
     run: accept,

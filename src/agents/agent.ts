@@ -211,9 +211,11 @@ export type PromptLog = Readonly<{
 /** The evidence for how an agent's sessions ended. */
 export type Exits = Readonly<{
   /** Lists the records of open sessions whose process has died, each with the time at which it was written. */
-  listLeftRecords(root: string, disk: TrackedFs): Readonly<{ id: string; at: number }>[];
+  listLeftRecords(root: string, disk: TrackedFs, bootAt: number): Readonly<{ id: string; at: number }>[];
   /** When the session with this transcript last exited normally. Unless `isOwn`, it is when any of the root's did. */
   readExit(root: string, path: string): Readonly<{ at: number; isOwn: boolean }> | undefined;
+  /** When a session was last opened, for an agent that does not touch its transcript then. */
+  readOpenTime?(root: string, id: string): number | undefined;
 }>;
 
 /** Everything that `ah` knows about one coding agent. A capability is an optional member. */

@@ -63,7 +63,7 @@ function describeOpen(live: LiveSession, old: OpenEntry, leftAt: number, bootAt:
 function updateRoot(root: Root, exits: Exits, entries: Entries, seen: Required<Observation>, signalledAt?: number) {
   const { now, bootAt } = seen;
   const open = new Map(filterLiveByRoot(seen.live, root).map((live) => [live.id, live]));
-  const records = exits.listLeftRecords(root.path, new TrackedFs()).sort((a, b) => a.at - b.at);
+  const records = exits.listLeftRecords(root.path, new TrackedFs(), bootAt).sort((a, b) => a.at - b.at);
   const left = new Map(records.map(({ id, at }) => [id, at]));
   const shutDown = findShutDown(root, exits, entries, bootAt, signalledAt);
 
@@ -84,11 +84,13 @@ function updateRoot(root: Root, exits: Exits, entries: Entries, seen: Required<O
 
 const getKey = ({ agent, root, id }: Session) => toLiveKey(agent, root, id);
 
-/** Whether its agent has used the session since it was cut off. Resuming it touches its transcript. */
+/** Whether its agent has used the session since it was cut off. */
 function wasUsedSince(session: Session, endedBy: number, recordAt: number): boolean {
-  const exit = getAgent(session).exits?.readExit(session.root, session.path);
+  const { exits } = getAgent(session);
+  const exit = exits?.readExit(session.root, session.path);
+  const openedAt = exits?.readOpenTime?.(session.root, session.id) ?? 0;
   const changedAt = attempt(() => statSync(session.path).mtimeMs) ?? Number.POSITIVE_INFINITY;
-  return changedAt > endedBy || (exit?.isOwn === true && exit.at > recordAt);
+  return Math.max(changedAt, openedAt) > endedBy || (exit?.isOwn === true && exit.at > recordAt);
 }
 
 /** Brings the record of open sessions up to date. Returns a function that says why a session was cut off, if it was. */

@@ -9,7 +9,7 @@ import { parseQuery } from "../search/query.ts";
 import { explainDisabled, MENU_ACTIONS } from "./dialogs/actions.ts";
 import { renderQuotaOffer } from "./dialogs/quota.ts";
 import { isEnterWaiting } from "./keys/press.ts";
-import { createLaunchAttempt, renderLaunchLine } from "./launching.ts";
+import { createLaunchAttempt, getAcceptLabel, renderLaunchLine } from "./launching.ts";
 import { renderCheckedCount } from "./list/checked.ts";
 import { getCompletion } from "./list/completion.ts";
 import { isAnswered } from "./list/listing.ts";
@@ -20,7 +20,7 @@ import { getTranscriptView } from "./reading/transcript-view.ts";
 import { nameUnknownFormats } from "./sources.ts";
 import { type BrowserState, type DialogState, getCurrentRow } from "./state.ts";
 import { formatScreenDate } from "./times.ts";
-import { findKeyLabel, getKeyLabel } from "./widgets/bindings.ts";
+import { getKeyLabel } from "./widgets/bindings.ts";
 import { ACCENT, DIM, ERROR, joinWithDots, SPACE, THEME, toSafeSpan, WARNING } from "./widgets/theme.ts";
 
 const TONES = { done: THEME.success, note: WARNING, error: ERROR } as const;
@@ -99,8 +99,7 @@ function renderRowStatus(state: BrowserState, row: ListRow, width: number): Line
   const offer = renderQuotaOffer(state, row);
   if (offer) return offer;
   const pane = !state.picking && row.live?.pane;
-  if (pane)
-    return [toSpan(`${findKeyLabel(state, "list.accept")} goes to its tmux pane, `, DIM), toSafeSpan(pane.name)];
+  if (pane) return [toSpan(`${getAcceptLabel(state)} goes to its tmux pane, `, DIM), toSafeSpan(pane.name)];
   if (!state.picking) return renderLaunchLine(state, createLaunchAttempt(row, { mode: "resume" }), width);
   const folder = row.folder && toSafeSpan(shortenPath(row.folder, state.context.host.home), THEME.project);
   return joinWithDots([toSafeSpan(row.session.id, DIM), folder || null]);

@@ -32,20 +32,25 @@ function createMachine() {
     wait: (seconds) => (now += seconds * 1000),
     open(id) {
       const { agent, path: root } = roots[id.startsWith("x") ? 1 : 0];
-      if (!sessions.has(id)) sessions.set(id, { agent, root, id, path: home.write(`${id}.jsonl`, [{ type: "user" }]) });
-      touch(sessions.get(id).path);
+      const isNew = !sessions.has(id);
+      if (isNew) sessions.set(id, { agent, root, id, path: home.write(`${id}.jsonl`, [{ type: "user" }]) });
+      if (isNew || agent === "claude") touch(sessions.get(id).path);
       const pid = DEAD + processes++;
       const record =
         agent === "codex"
           ? home.write(`.codex/thread-writer-locks/${id}.lock`, "")
           : home.write(`.claude/sessions/${pid}.json`, JSON.stringify({ pid, sessionId: id, updatedAt: now }));
-      for (const path of agent === "codex" ? [record, locks] : []) touch(path);
-      records.set(id, record);
+      records.set(id, [record]);
+      if (agent === "codex") {
+        const snapshot = home.write(`.codex/shell_snapshots/${id}.${pid}.sh`, "");
+        [record, locks, snapshot, home.write(`.codex/tui-thread-reference-capabilities/${id}`, "")].forEach(touch);
+        records.set(id, [record, snapshot]);
+      }
       live.set(getKey(id), { id, pid, state: "loaded", since: agent === "codex" ? undefined : now });
     },
     exit(id) {
       const { agent, path } = sessions.get(id);
-      rmSync(records.get(id));
+      for (const record of records.get(id)) rmSync(record);
       if (agent === "claude") home.append(`${id}.jsonl`, [{ type: "cost-state" }]);
       touch(agent === "claude" ? path : locks);
       live.delete(getKey(id));
@@ -53,7 +58,7 @@ function createMachine() {
     detach: (id) => live.set(getKey(id), { ...live.get(getKey(id)), detached: true }),
     kill: (id) => live.delete(getKey(id)),
     /** A new Codex server removes the locks that nobody holds. */
-    sweep: (id) => rmSync(records.get(id)),
+    sweep: (id) => rmSync(records.get(id)[0]),
     signal: () => recordSignal(home.host, now),
     dismiss: (id) => dismissWasOpen(home.host, [sessions.get(id)]),
     damage: () => home.write(".local/state/ah/open-sessions.json", '{"sessions": {"a": 7, '),
@@ -77,6 +82,7 @@ test.each([
   ["open a, open x, look, kill a, kill x", ["a crash", "x crash"]],
   ["open a, open x, kill a, kill x, look, boot", ["a reboot", "x reboot"]],
   ["open x, boot, look, sweep x", ["x reboot"]],
+  ["open x, boot, sweep x", ["x reboot"]],
   ["open a, damage, boot", ["a reboot"]],
   ["open a, open x", []],
   // The user quit.
@@ -94,6 +100,8 @@ test.each([
   // It was used again.
   ["open a, open x, boot, look, open a, open x", []],
   ["open a, open x, boot, open a, open x, exit a, exit x", []],
+  ["open x, boot, look, open x, exit x", []],
+  ["open x, boot, open x, exit x, boot", []],
   ["open a, kill a, open a, exit a", []],
   ["open a, kill a, look, open a, look, exit a", []],
   ["open a, kill a, open a, exit a, open a, kill a", ["a crash"]],

@@ -37,6 +37,21 @@ describe.runIf(TMUX)("Enter on a live session", () => {
     expect(readProgramCalls(home)).toEqual([]);
   });
 
+  test("ends ah --print, which then prints nothing", async () => {
+    const home = makeBrowserHistory();
+    const { tmux, openWindow, attach } = await startTmux(home);
+    markOpen(home, (await openWindow(home.shop, "/bin/sh", "-c", "echo THE AGENT; read end")).pid);
+    const pty = await attach();
+    await tmux("new-window", `printed=$(${process.execPath} ${AH} --print red); echo "ended $? [$printed]"; read end`);
+    await pty.waitFor("Enter goes to its tmux pane");
+    pty.type(KEYS.enter);
+    await pty.waitFor("THE AGENT");
+    await vi.waitFor(
+      async () => expect(await tmux("capture-pane", "-p", "-t", "work:2")).toContain("ended 0 []"),
+      30_000,
+    );
+  });
+
   test("asks if it runs in another server, whose pane has the same id", async () => {
     const home = makeBrowserHistory();
     const [ours, other] = [await startTmux(home), await startTmux(home, "other")];

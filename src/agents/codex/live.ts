@@ -2,14 +2,11 @@
  * No file links a Codex terminal to its session, and no rollout records a request for approval. In tmux, the pane's
  * title shows both, as in `[ ! ] Action Required | NAME | PROJECT`.
  */
-import { statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Host } from "../../config/host.ts";
 import { isSameFolder } from "../../config/same-folder.ts";
-import { attempt } from "../../model/attempt.ts";
 import { memoize } from "../../model/memoize.ts";
 import type { LiveSession } from "../../model/session.ts";
-import type { Exits } from "../agent.ts";
 import { findLockedFiles } from "../shared/locks.ts";
 import {
   createProcessLookup,
@@ -26,7 +23,7 @@ import { readTitles } from "./sources.ts";
 
 type Client = Readonly<{ client: ProcessInfo; pane: ListedPane | undefined }>;
 
-const LOCKS = "thread-writer-locks";
+export const LOCKS = "thread-writer-locks";
 
 /** The mark between the brackets blinks. */
 const WAITING = /^\[ . \] Action Required(?: \| |$)/;
@@ -99,7 +96,7 @@ function addTerminals(sessions: LiveSession[], root: string, disk: TrackedFs, ho
   });
 }
 
-function listLocks(root: string, disk: TrackedFs): string[] {
+export function listLocks(root: string, disk: TrackedFs): string[] {
   return disk.list(join(root, LOCKS)).flatMap(({ name, path }) => (/^[^.].*\.lock$/.test(name) ? path : []));
 }
 
@@ -109,16 +106,3 @@ export function listCodexLiveSessions(root: string, disk: TrackedFs, host: Host,
   const sessions = held.map(({ path, pid }): LiveSession => ({ id: basename(path, ".lock"), pid, state: "loaded" }));
   return sessions.some(({ pid }) => pid !== null) ? addTerminals(sessions, root, disk, host) : sessions;
 }
-
-/** Closing a session writes nothing to its rollout. It only removes the lock file, which changes their folder. */
-export const codexExits: Exits = {
-  listLeftRecords(root, disk) {
-    const locks = listLocks(root, disk);
-    const held = new Set(findLockedFiles(locks).map(({ path }) => path));
-    return locks.flatMap((path) => {
-      const file = !held.has(path) && disk.file(path);
-      return file ? { id: basename(path, ".lock"), at: file.modifiedAt } : [];
-    });
-  },
-  readExit: (root) => attempt(() => ({ at: statSync(join(root, LOCKS)).mtimeMs, isOwn: false })),
-};

@@ -270,6 +270,8 @@ export interface Agent {
   deletesAfterDays?(root: string, disk: TrackedFs): number | undefined;
   /** Lists a root's open sessions or, if processes are `hidden`, all that the agent's records mark as open. */
   live?(root: string, disk: TrackedFs, host: Host, hidden?: boolean): LiveSession[];
+  /** Adds what only processes and tmux show to the result of `live`, for an agent whose server holds the sessions. */
+  addTerminals?(sessions: LiveSession[], root: string, disk: TrackedFs, host: Host): LiveSession[];
   /** Whether a terminal's title says that its session waits for approval, for an agent that records that in no file. */
   isWaitingTitle?(title: string): boolean;
   /** For an agent that is known to remove its record of an open session whenever it exits normally. */

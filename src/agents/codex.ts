@@ -3,7 +3,7 @@ import { asText, asTime } from "../model/json.ts";
 import type { Agent, Instructions, StartOptions } from "./agent.ts";
 import { isDetached } from "./codex/daemon.ts";
 import { codexExits } from "./codex/exits.ts";
-import { isWaitingTitle, listCodexLiveSessions } from "./codex/live.ts";
+import { addTerminals, isWaitingTitle, listCodexLiveSessions } from "./codex/live.ts";
 import { readCodexSession } from "./codex/read.ts";
 import { ACTIVE, ARCHIVED, listCodexSources } from "./codex/sources.ts";
 import { codexFormat } from "./known-formats.ts";
@@ -45,6 +45,7 @@ export const codex: Agent = {
     parse: (row) => ({ id: asText(row.session_id), line: asText(row.text), at: asTime(row.ts) }),
   },
   live: listCodexLiveSessions,
+  addTerminals,
   isWaitingTitle,
   exits: codexExits,
   isDetached,

@@ -10,12 +10,12 @@ export type LiveSessions = ReadonlyMap<string, LiveSession>;
 
 export const toLiveKey = (agent: string, root: string, id: string) => `${agent}\n${root}\n${id}`;
 
-function listOpenSessions(root: Root, disk: TrackedFs): LiveSession[] {
-  const { live, childEnv } = getAgent(root);
+function listOpenSessions(root: Root, disk: TrackedFs, terminals: boolean): LiveSession[] {
+  const { live, addTerminals, childEnv } = getAgent(root);
   if (!live) return [];
   const { path, host } = root;
   const seen = live(path, disk, host);
-  if (!areProcessesHidden(path, host)) return seen;
+  if (!areProcessesHidden(path, host)) return (terminals && addTerminals?.(seen, path, disk, host)) || seen;
   const caller = childEnv?.session && host.env[childEnv.session];
   const recorded = live(path, disk, host, true).filter(({ id }) => !seen.some((each) => each.id === id));
   // A recorded process id would refer to a different process inside the sandbox. The calling session is certainly open.
@@ -39,11 +39,14 @@ function addPanes(sessions: Map<string, LiveSession>, host: Host): void {
   }
 }
 
-/** `panes` also finds each session's tmux pane, which takes a call to tmux. */
-export function listLiveSessions(roots: readonly Root[], { disk = new TrackedFs(), panes = false } = {}): LiveSessions {
+/** Without `terminals`, only the agents' own records are read. `panes` also finds each session's tmux pane. */
+export function listLiveSessions(
+  roots: readonly Root[],
+  { disk = new TrackedFs(), terminals = true, panes = false } = {},
+): LiveSessions {
   const sessions = new Map(
     roots.flatMap((root) => {
-      const open = root.patterns ? [] : listOpenSessions(root, disk);
+      const open = root.patterns ? [] : listOpenSessions(root, disk, terminals);
       return open.map((live): [string, LiveSession] => [toLiveKey(root.agent, root.path, live.id), live]);
     }),
   );

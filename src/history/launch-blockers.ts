@@ -42,6 +42,13 @@ function checkFolder(folder: string, host: Host): LaunchBlocker | undefined {
   return { type: "folder-gone", folder, offers };
 }
 
+function findOpenRecord(session: Session, host: Host): LiveSession | undefined {
+  const [agent, disk] = [getAgent(session), new TrackedFs()];
+  const open = agent.live?.(session.root, disk, host) ?? [];
+  const isThis = ({ id }: LiveSession) => id === session.id;
+  return (open.some(isThis) ? (agent.addTerminals?.(open, session.root, disk, host) ?? open) : []).find(isThis);
+}
+
 /** Lists what currently prevents a launch, in the order in which the user should be asked about it. */
 export function findLaunchBlockers(context: Context, session: Session, request: LaunchRequest): LaunchBlocker[] {
   // The `ah` on the remote machine makes these checks itself.
@@ -49,11 +56,8 @@ export function findLaunchBlockers(context: Context, session: Session, request: 
   const agent = getAgent(session);
   const { program, env } = resolveLaunchProgram(context, session, request);
   const folder = getLaunchFolder(session, request, context.host);
-  const isThis = (live: LiveSession) => live.id === session.id;
   const live =
-    request.mode === "resume" && isAbsolute(session.root)
-      ? agent.live?.(session.root, new TrackedFs(), context.host).find(isThis)
-      : undefined;
+    request.mode === "resume" && isAbsolute(session.root) ? findOpenRecord(session, context.host) : undefined;
   const archived = request.mode !== "new" && session.archived && !UNSAFE_ID.test(session.id);
   const unarchive = archived ? agent.unarchive?.(session) : undefined;
   const blockers: (LaunchBlocker | undefined)[] = [

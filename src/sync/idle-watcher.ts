@@ -4,7 +4,7 @@ import { listLiveSessions } from "../agents/live.ts";
 import { isSnapshotCurrent } from "../agents/shared/stat-snapshot.ts";
 import { TrackedFs } from "../agents/shared/tracked-fs.ts";
 import { FolderWatcher } from "./folder-watcher.ts";
-import type { WatchState } from "./watch-state.ts";
+import { serializeRecords, type WatchState } from "./watch-state.ts";
 
 export class IdleWatcher {
   readonly #changes = new FolderWatcher({ polls: false });
@@ -40,7 +40,7 @@ export class IdleWatcher {
         if (!step.value) return;
       }
       const disk = new TrackedFs();
-      if (this.#over || JSON.stringify([...listLiveSessions(roots, { disk, panes: true })]) !== live) return;
+      if (this.#over || serializeRecords(listLiveSessions(roots, { disk, terminals: false })) !== live) return;
       // An agent creates the folder that lists its open sessions before it writes there.
       this.#changes.watch({ ...watched, folders: [...new Set([...watched.folders, ...disk.folders])] });
       await this.#changes.waitForChange(5 * (performance.now() - start));

@@ -16,6 +16,16 @@ export type WatchState = Readonly<{
   live: string;
 }>;
 
+/** Leaves out what comes from processes and tmux, so that an idle watcher has to ask neither. */
+export function serializeRecords(sessions: LiveSessions): string {
+  return JSON.stringify(
+    Array.from(sessions, ([key, { terminal, pane: _pane, detached: _detached, ...record }]) => [
+      key,
+      terminal ? { ...record, state: "loaded", waitingFor: undefined } : record,
+    ]),
+  );
+}
+
 /** Returns null unless `stat` would reveal every later change. `liveDisk` is where the open sessions were found. */
 export function captureWatchState(
   index: Index,
@@ -33,6 +43,6 @@ export function captureWatchState(
     roots,
     watched: createWatchList(roots, [liveDisk, ...disks], live),
     snapshots: disks.map((disk) => disk.snapshot.saved),
-    live: JSON.stringify([...live]),
+    live: serializeRecords(live),
   };
 }

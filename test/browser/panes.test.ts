@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
-import { listCodexLiveSessions } from "../../src/agents/codex/live.ts";
+import { addTerminals, listCodexLiveSessions } from "../../src/agents/codex/live.ts";
 import { TrackedFs } from "../../src/agents/shared/tracked-fs.ts";
 import { browse, makeBrowserHistory, readProgramCalls } from "../support/browser.ts";
 import { sessionId } from "../support/claude-rows.ts";
@@ -109,7 +109,8 @@ describe.runIf(TMUX && FLOCK)("a Codex terminal", () => {
     );
     await startCodexServer(home, ids);
     await openCodex(home, await startTmux(home), terminal);
-    const live = listCodexLiveSessions(home.folder(".codex"), new TrackedFs(), home.host);
+    const place = [home.folder(".codex"), new TrackedFs(), home.host];
+    const live = addTerminals(listCodexLiveSessions(...place), ...place);
     expect(live).toHaveLength(2);
     expect(live.filter((each) => each.terminal).map(({ id }) => id)).toEqual(shows ? [shows] : []);
   });

@@ -77,7 +77,8 @@ function findShownSession(
   return local.length === 1 ? local[0] : undefined;
 }
 
-function addTerminals(sessions: LiveSession[], root: string, disk: TrackedFs, host: Host): LiveSession[] {
+export function addTerminals(sessions: LiveSession[], root: string, disk: TrackedFs, host: Host): LiveSession[] {
+  if (sessions.every(({ pid }) => pid === null)) return sessions;
   const terminals = listClients(root, host);
   const names = terminals.some(({ pane }) => pane) ? readTitles(root, disk) : new Map();
   const server = readServerPid(root);
@@ -101,8 +102,7 @@ export function listLocks(root: string, disk: TrackedFs): string[] {
 }
 
 /** A background server may hold the lock after the terminal has closed, so a lock only means "loaded". */
-export function listCodexLiveSessions(root: string, disk: TrackedFs, host: Host, hidden = false): LiveSession[] {
+export function listCodexLiveSessions(root: string, disk: TrackedFs, _host: Host, hidden = false): LiveSession[] {
   const held = findLockedFiles(listLocks(root, disk), { hidden });
-  const sessions = held.map(({ path, pid }): LiveSession => ({ id: basename(path, ".lock"), pid, state: "loaded" }));
-  return sessions.some(({ pid }) => pid !== null) ? addTerminals(sessions, root, disk, host) : sessions;
+  return held.map(({ path, pid }) => ({ id: basename(path, ".lock"), pid, state: "loaded" }));
 }

@@ -86,6 +86,8 @@ const MARKDOWN_SYNTAX: readonly (readonly [RegExp, string])[] = [
   [/^[ \t]*(?:```.*|[-=*_|: ]{3,})$/gm, ""],
   [/^[ \t]*(?:(?:#{1,6}|>|[-*+](?: \[[ x]\])?)[ \t]+)+/gm, ""],
   [/(?<=^|\s)#{2,6} /g, ""],
+  // These are the bars between the cells of a table's row, which starts or ends with one.
+  [/(?<=\S) +\| +(?=[^\n]*\S[ \t]*\|[ \t]*$)|(?<=^[ \t]*\|[^\n]*\S) +\| +(?=\S)/gm, " · "],
   [/^[ \t]*\|(.*)$/gm, "$1"],
   [/ \|[ \t]*$/gm, " "],
   [/!?\[([^\]\n]{1,200})\]\([^)\s]*\)/g, "$1"],

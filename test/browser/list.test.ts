@@ -86,3 +86,11 @@ describe("order and columns", { timeout: 120_000 }, () => {
     await pty.waitFor(/── web ─.*\n {3}Redo the styles +\$15\.00 {2}claude [│├]/);
   });
 });
+
+test("a match in a Markdown table is shown as clean text", { timeout: 120_000 }, async () => {
+  const home = makeBrowserHistory();
+  const table = "| Animal | Food |\n| --- | --- |\n| **walrus** | `herring` |\n| seal | cod |";
+  writeSession(home, [prompt("Who eats what"), reply(table)], where(home, 8, 10));
+  const pty = await browse(home, { args: ["walrus"], ready: "1 here" });
+  await pty.waitFor("reply: walrus · herring seal · cod");
+});

@@ -50,3 +50,10 @@ test("Right and Left move the cursor through the query before they unfold or fol
   };
   expect(["<right>", "<right>", "<left>", "<left>", "<left>"].map(press)).toEqual([1, 2, 2, 2, 1]);
 });
+
+test("a repeated project leaves its place to a long title", () => {
+  const view = openView();
+  const inProject = (project, index) => makeRow(`s${index}`, { project, session: { title: `${index} ${TITLE}` } });
+  view.list(["shop", "shop", "web"].map(inProject));
+  expect(view.screen()).toMatch(/0 Carry.*… +shop .*\n.*1 Carry[^…]*… +1 +now.*\n.*2 Carry.*… +web /);
+});

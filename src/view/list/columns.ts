@@ -6,12 +6,12 @@ import { groupBy } from "../../model/group-by.ts";
 import { fit, type Line, measureLine, type Style, toSpan } from "../../model/line.ts";
 import { findCommonPrefix, sanitizeLine } from "../../model/safe-text.ts";
 import { measureText, takeWidth } from "../../model/width.ts";
-import type { Listing, ListRow } from "../protocol.ts";
+import type { Listing, ListRequest, ListRow } from "../protocol.ts";
 import { formatAge } from "../times.ts";
 import { DIM, THEME } from "../widgets/theme.ts";
+import { clamp } from "../widgets/window.ts";
 import { listWithMembers } from "./folding.ts";
 import { renderStateCell, STATE_CELL_WIDTH } from "./live-cells.ts";
-import { isOnTop } from "./order.ts";
 
 type Column = Readonly<{
   read(row: ListRow, now: number): string;
@@ -42,10 +42,11 @@ const DEFAULT_COLUMNS: readonly ColumnName[] = ["project", "branch", "agent", "p
 const DISTINGUISHING: readonly ColumnName[] = ["branch", "project", "agent", "model"];
 const SORTED_COLUMNS: Readonly<Record<string, ColumnName>> = { cost: "cost", length: "prompts" };
 
-/** Titles keep `fair` cells before a column gives way, and `least` before one that tells rows apart does. */
-const TITLE = { least: 14, fair: 32, most: 80 };
-/** With this share of the rows in one project, naming the others before their titles takes less room than a column. */
-const MOSTLY = 0.85;
+/**
+ * Titles keep `fair` cells before a column gives way, `least` before one that tells rows apart does, and `most` before
+ * one with a single value does. Names are shown whole only if that leaves titles `spare` more than most of them need.
+ */
+const TITLE = { least: 14, fair: 32, most: 80, spare: 8 };
 const GAP = 2;
 /** The cursor and the mark before a title, and the space that ends a row. */
 const MARGINS = 4;
@@ -61,8 +62,11 @@ export type ColumnPlan = Readonly<{
   tail: readonly PlannedColumn[];
   tailWidth: number;
   shortState: boolean;
-  /** Set if the project has no column: rows of other projects than this one name theirs before the title. */
-  usualProject: string | null;
+  /**
+   * With `on-change`, a row that repeats the project of the row above leaves that cell to its title. With `prefix`, the
+   * project has no column, and a row that is not in the current one names it before its title.
+   */
+  project: "usual" | "on-change" | "prefix";
 }>;
 
 const readCell = (name: ColumnName, row: ListRow, now: number) => COLUMNS[name].read(row, now);
@@ -97,36 +101,40 @@ function shortenDistinctly(values: readonly string[], width: number): Map<string
   return texts;
 }
 
-function createPlan(listing: Listing, chosen: readonly ColumnName[] | null, width: number, now: number): ColumnPlan {
-  const { request } = listing;
-  // Folded members count too, so that unfolding moves no column.
-  const rows = listing.rows.flatMap((row) => (row.threadPlace ? [] : listWithMembers(row)));
+/** Lists the columns that have something to show, each at its least width. */
+function listCandidates(rows: readonly ListRow[], request: ListRequest, chosen: readonly ColumnName[], now: number) {
   const sorted = SORTED_COLUMNS[request.sort];
-  const names = [...(chosen ?? DEFAULT_COLUMNS)];
+  const names = [...chosen];
   if (sorted && !names.includes(sorted)) names.splice(names.findLastIndex((name) => !isInTail(name)) + 1, 0, sorted);
-  const distinguishing = findDistinguishing(rows, names);
-  const [largest = []] = [...groupBy(rows, ({ project }) => project).values()].sort((a, b) => b.length - a.length);
-  const isOneProject = largest.length >= MOSTLY * rows.length && !request.byProject;
-  const candidates = names.flatMap((name) => {
-    // Under a project's heading, its name is known.
-    const shown = name === "project" && request.byProject ? rows.filter(({ group }) => isOnTop(group)) : rows;
-    const cells = shown.map((row) => readCell(name, row, now));
+  // Under a project's heading, its name is known.
+  const shown = names.filter((name) => name !== "project" || !request.byProject);
+  const distinguishing = findDistinguishing(rows, shown);
+  return shown.flatMap((name) => {
+    const cells = rows.map((row) => readCell(name, row, now));
     const values = [...new Set(cells)];
     const widest = values.reduce((most, value) => Math.max(most, measureText(value)), 0);
-    const [least, most] = COLUMNS[name].widths ?? [widest, widest];
     if (widest === 0) return [];
-    const isImplied = name === "project" && isOneProject;
-    const isVital = name === sorted || name === "age" || (distinguishing.includes(name) && !isImplied);
-    const isUniform = isImplied || (values.length === 1 && !isVital);
-    const usual = Math.max(least, findUsualWidth(cells.map((cell) => measureText(cell))));
-    const sizes = {
-      width: Math.min(widest, least),
-      usual: Math.min(widest, most, usual),
-      most: Math.min(widest, most),
-    };
-    return { name, values, isVital, isUniform, ...sizes };
+    const [least = widest, most = widest] = COLUMNS[name].widths?.map((width) => Math.min(width, widest)) ?? [];
+    const usual = clamp(findUsualWidth(cells.map((cell) => measureText(cell))), least, most);
+    const isVital = name === sorted || name === "age" || distinguishing.includes(name);
+    /** It gives way when titles would get fewer cells than this. */
+    const titleWidth = isVital ? TITLE.least : values.length === 1 ? TITLE.most : TITLE.fair;
+    const order = distinguishing.includes(name) ? 100 - distinguishing.indexOf(name) : YIELD_ORDER.indexOf(name);
+    const style = name === sorted ? {} : COLUMNS[name].style;
+    return { name, values, style, width: least, usual, most, titleWidth, order };
   });
+}
 
+type Candidate = ReturnType<typeof listCandidates>[number];
+
+function finishColumn({ name, values, width, style }: Candidate): PlannedColumn {
+  return { name, width, style, texts: shortenDistinctly(COLUMNS[name].widths ? values : [], width) };
+}
+
+function createPlan(listing: Listing, chosen: readonly ColumnName[] | null, width: number, now: number): ColumnPlan {
+  // Folded members count too, so that unfolding moves no column.
+  const rows = listing.rows.flatMap((row) => (row.threadPlace ? [] : listWithMembers(row)));
+  const candidates = listCandidates(rows, listing.request, chosen ?? DEFAULT_COLUMNS, now);
   const shortState = width < ROOM_FOR_STATE;
   const stateWidth = rows.some(({ activity }) => activity) ? GAP + (shortState ? 3 : STATE_CELL_WIDTH) : 0;
   const kept = new Set(candidates);
@@ -139,36 +147,25 @@ function createPlan(listing: Listing, chosen: readonly ColumnName[] | null, widt
     return { columns, tail, tailWidth, titleWidth: width - MARGINS - sum(columns) - tailWidth };
   };
   const wanted = Math.min(TITLE.most, findUsualWidth(rows.map(({ session }) => measureText(session.title))));
-  const rankColumn = ({ name, isUniform, isVital }: (typeof candidates)[number]) => {
-    if (!isVital) return YIELD_ORDER.indexOf(name) - (isUniform ? 100 : 0);
-    return name === "age" ? 100 : 200 - distinguishing.indexOf(name);
-  };
-  const inYieldOrder = candidates.toSorted((a, b) => rankColumn(a) - rankColumn(b));
-  for (const column of inYieldOrder) {
-    const floor = column.isVital ? TITLE.least : column.isUniform ? TITLE.most : TITLE.fair;
-    if (split().titleWidth < Math.min(wanted, floor)) kept.delete(column);
-  }
-  // Names then widen: for most rows if titles still get a fair share, and for all if titles are whole.
-  const share = Math.min(wanted, Math.max(TITLE.fair, width >> 1));
-  for (const [size, titleWidth] of [
-    ["usual", share],
-    ["most", wanted + 8],
-  ] as const)
+  const inYieldOrder = candidates.toSorted((a, b) => b.titleWidth - a.titleWidth || a.order - b.order);
+  for (const column of inYieldOrder) if (split().titleWidth < Math.min(wanted, column.titleWidth)) kept.delete(column);
+  const widen = (size: "usual" | "most", titleWidth: number) => {
     for (const column of inYieldOrder.toReversed())
-      column.width += Math.max(0, Math.min(column[size] - column.width, split().titleWidth - titleWidth));
+      column.width += clamp(split().titleWidth - titleWidth, 0, column[size] - column.width);
+  };
+  widen("usual", Math.min(wanted, Math.max(TITLE.fair, width >> 1)));
+  widen("most", wanted + TITLE.spare);
 
-  const finish = ({ name, values, width: cells }: (typeof candidates)[number]) => ({
-    name,
-    width: cells,
-    texts: shortenDistinctly(COLUMNS[name].widths ? values : [], cells),
-    style: name === sorted ? {} : COLUMNS[name].style,
-  });
-  const { columns, tail, tailWidth } = split();
-  const lacksProject =
-    names.includes("project") && !request.byProject && columns.every(({ name }) => name !== "project");
-  const usual = isOneProject ? largest[0] : rows.find(({ inCurrentProject }) => inCurrentProject);
-  const usualProject = lacksProject && width >= ROOM_FOR_PROJECT ? (usual?.project ?? "") : null;
-  return { columns: columns.map(finish), tail: tail.map(finish), tailWidth, shortState, usualProject };
+  const { columns, tail, tailWidth, titleWidth } = split();
+  const project = candidates.find(({ name }) => name === "project");
+  const isProjectLost = project && !kept.has(project) && project.values.length > 1 && width >= ROOM_FOR_PROJECT;
+  return {
+    columns: columns.map(finishColumn),
+    tail: tail.map(finishColumn),
+    tailWidth,
+    shortState,
+    project: isProjectLost ? "prefix" : columns[0] === project && titleWidth < wanted ? "on-change" : "usual",
+  };
 }
 
 function isInTail(name: ColumnName): boolean {
@@ -193,5 +190,6 @@ export function renderCells(row: ListRow, above: ListRow | undefined, plan: Colu
   };
   const tail = renderStateCell(row, now, plan.shortState) ?? plan.tail.flatMap(renderCell);
   const padding = toSpan(" ".repeat(Math.max(0, plan.tailWidth - measureLine(tail))));
-  return [...plan.columns.flatMap(renderCell), padding, ...tail, toSpan(" ")];
+  const skipsProject = plan.project === "on-change" && above?.project === row.project;
+  return [...plan.columns.slice(skipsProject ? 1 : 0).flatMap(renderCell), padding, ...tail, toSpan(" ")];
 }

@@ -29,7 +29,11 @@ export function renderList(state: BrowserState): Line[] {
       now,
       allGone,
       isChecked: checked.has(row.session.key),
-      namesProject: plan.usualProject !== null && row.project !== plan.usualProject && row.project !== "",
+      namesProject:
+        row.project !== "" &&
+        (listing.request.byProject ? isOnTop(row.group) : plan.project === "prefix") &&
+        !row.inCurrentProject &&
+        !row.threadPlace,
       cells: renderCells(row, isFirst || group !== null ? undefined : rows[index - 1], plan, now),
       branches: drawBranches(rows, index),
       isOpen: rows[index + 1]?.threadPlace !== undefined,

@@ -214,7 +214,9 @@ describe("the terminal", () => {
     addSessions(home, ["認証エラー".repeat(12), `a${"認証".repeat(30)}`, "👩‍💻 cafe\u0301 ".repeat(12)]);
     const pty = await browse(home, { columns, ready: /5 here[\s\S]*No more/ });
     const cells = Array.from({ length: 28 }, (_, y) => pty.terminal.buffer.active.getLine(y + 2));
-    expect(cells.map((line) => line.getCell(Math.round(columns * 0.47)).getChars()).join("")).toMatch(/^[│├┤┼]{28}$/);
+    expect(cells.map((line) => line.getCell(columns - 1 - Math.round(columns * 0.38)).getChars()).join("")).toMatch(
+      /^[│├┤┼]{28}$/,
+    );
   });
 
   test("the real cursor sits at the caret", async () => {
@@ -240,7 +242,7 @@ describe("the terminal", () => {
     pty.resize(80, 24);
     await pty.waitFor(/^── Fix red tests · main[\s\S]*No more ECONNREFUSED/m);
     pty.resize(44, 10);
-    await pty.waitFor(matchSelectedRow("Fix red tests +cl"));
+    await pty.waitFor(matchSelectedRow("Fix red tests +shop"));
     expect(pty.screen()).not.toContain("ECONNREFUSED");
   });
 
@@ -254,9 +256,9 @@ describe("the terminal", () => {
     await play(
       pty,
       [KEYS.wheelDown(5, 5), matchSelectedRow("Login should")],
-      [click("web: Add dark"), matchSelectedRow("Add dark")],
+      [click("Add dark"), matchSelectedRow("Add dark")],
     );
-    await play(pty, [click("web: Add dark"), /^ Add dark mode · codex/], [ctrl("x"), "fork and resume"]);
+    await play(pty, [click("❯  Add dark"), /^ Add dark mode · codex/], [ctrl("x"), "fork and resume"]);
     pty.type(click("fork and resume"));
     await pty.exited;
     expect(readProgramCalls(home)).toMatchObject([{ program: "codex", args: ["fork", expect.any(String)] }]);

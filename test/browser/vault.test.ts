@@ -40,12 +40,12 @@ describe("marks", () => {
     const pty = await browse(home);
     await play(
       pty,
-      [down + down + act("p"), /── pinned .*\n❯\^ web: Add dark mode/],
+      [down + down + act("p"), /── pinned .*\n❯\^ Add dark mode +web/],
       [`${act("r")}Night theme${enter}`, matchSelectedRow("Night theme")],
       [down + act("x"), /❯ +Login should expire.*Hid "Fix red tests"/s],
     );
     await quit(pty);
-    const again = await browse(home, { ready: /\^ web: Night theme.*Login should expire.*1 hidden/s });
+    const again = await browse(home, { ready: /\^ Night theme.*Login should expire.*1 hidden/s });
     expect(again.screen()).not.toContain("Fix red tests");
     await play(
       again,

@@ -55,5 +55,5 @@ test("a repeated project leaves its place to a long title", () => {
   const view = openView();
   const inProject = (project, index) => makeRow(`s${index}`, { project, session: { title: `${index} ${TITLE}` } });
   view.list(["shop", "shop", "web"].map(inProject));
-  expect(view.screen()).toMatch(/0 Carry.*… +shop .*\n.*1 Carry[^…]*… +1 +now.*\n.*2 Carry.*… +web /);
+  expect(view.screen()).toMatch(/0 Carry.*… +shop .*\n.*1 Carry[^…]*… +now.*\n.*2 Carry.*… +web /);
 });

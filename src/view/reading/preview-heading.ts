@@ -39,6 +39,17 @@ export function renderRemarks(row: ListRow, now: number): Line {
   ]);
 }
 
+/** Breaks a line of `joinWithDots` between its parts, and inside one only if that is wider than the pane. */
+function wrapAtDots(line: Line, width: number): Line[] {
+  const lines: Line[] = [];
+  for (const part of line.filter((_, index) => index % 2 === 0)) {
+    const joined = [...(lines.at(-1) ?? []), toSpan(" · ", DIM), part];
+    if (lines.length > 0 && measureLine(joined) <= width) lines[lines.length - 1] = joined;
+    else lines.push(...wrap([part], width));
+  }
+  return lines;
+}
+
 const formatRequest = (address: string) => `#${address.slice(address.lastIndexOf("/") + 1)}`;
 
 /** `PR #412 · commits 77b01de, 3f2a9c1`, with the newest commit first. */
@@ -91,7 +102,7 @@ function listParts(state: BrowserState, width: number): HeadingPart[] {
     ["title", title],
     ["where", where],
     ["when", when],
-    ["remarks", ...wrap(renderRemarks(shown.row, state.now), width)],
+    ["remarks", ...wrapAtDots(renderRemarks(shown.row, state.now), width)],
     ["urgent", ...renderOverlaps(shown.row)],
     [
       "thread",

@@ -55,6 +55,14 @@ test("live sessions stand above pinned ones, say what they wait for, and reorder
   await pty.waitFor("2 waiting");
 });
 
+test("a command that waits for approval is shown whole in the preview", async () => {
+  const home = makeBrowserHistory();
+  const command = `echo ${"word ".repeat(40)}&& last-part`;
+  writeLive(home, 11, [prompt("Go"), call("c", "Bash", { command })], PERMISSION);
+  const pty = await browse(home, { ready: "waiting for approval" });
+  expect(pty.screen()).toContain("last-part");
+});
+
 test("only a session that begins to wait raises a notification, with its secrets masked", async () => {
   const home = makeLiveHistory();
   home.write(".ahrc", '[browser]\nnotify = "desktop"\n');
@@ -80,6 +88,8 @@ test.skipIf(!tmux)("a notification passes through tmux", async () => {
   setLiveStatus(home, 12, PERMISSION);
   await pty.waitFor(() => pty.output().includes("\x1b]777;notify;ah: Do hooks"));
   expect(pty.output()).not.toContain("\x1bPtmux");
+  pty.type("\x03");
+  await pty.exited;
 });
 
 test.each([

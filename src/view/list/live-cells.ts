@@ -10,6 +10,7 @@ import type { Step } from "../../model/step.ts";
 import { HOUR, MINUTE } from "../../model/time-spec.ts";
 import type { ListRow } from "../protocol.ts";
 import { formatAge, formatTimeSpan } from "../times.ts";
+import type { PendingCall } from "../transcript/call-head.ts";
 import { DIM, ERROR, SPACE, THEME, toSafeSpan, WARNING } from "../widgets/theme.ts";
 import { renderQuotaStop } from "./limit-cells.ts";
 
@@ -96,14 +97,14 @@ export function renderOverlaps({ activity }: ListRow): Line[] {
   return [...lines.slice(0, OVERLAPS_SHOWN - 1), [toSpan(`and ${more}`, WARNING)]];
 }
 
-/** What stands in place of the result of a call that a live session is waiting on, longest first. */
-export function listPendingLabels(row: ListRow | undefined, step: Step): Line[] | undefined {
+/** Undefined unless the step is a call that the live session is waiting on. */
+export function describePendingCall(row: ListRow | undefined, step: Step): PendingCall | undefined {
   const place = step.type === "call" && !step.result ? row?.activity?.pendingCalls.indexOf(getCallKey(step)) : -1;
   if (!row || place === undefined || place < 0) return undefined;
-  if (!isWaiting(row.state)) return [[toSpan("running", WORKING)]];
-  if (place > 0) return [[toSpan("pending", DIM)]];
+  if (!isWaiting(row.state)) return { labels: [[toSpan("running", WORKING)]] };
+  if (place > 0) return { labels: [[toSpan("pending", DIM)]] };
   const full = row.state === "approval" ? "waiting for approval" : "waiting for an answer";
-  return [[toSpan(full, WAITING)], [toSpan("waiting", WAITING)]];
+  return { labels: [[toSpan(full, WAITING)], [toSpan("waiting", WAITING)]], needsUser: true };
 }
 
 export function renderLiveCounts({ waiting = 0, working = 0 } = {}) {

@@ -2,7 +2,7 @@ import { getAgent } from "../../agents/roots.ts";
 import { listEntryBlocks } from "../../model/code-blocks.ts";
 import { type Line, toSpan } from "../../model/line.ts";
 import type { Step } from "../../model/step.ts";
-import { listPendingLabels } from "../list/live-cells.ts";
+import { describePendingCall } from "../list/live-cells.ts";
 import type { TranscriptPage } from "../protocol.ts";
 import { type BrowserState, getLayout } from "../state.ts";
 import { renderStep, type StepOptions } from "../transcript/step-lines.ts";
@@ -48,7 +48,7 @@ function createScrollContent(state: BrowserState, page: TranscriptPage): ScrollC
     const step = steps[index];
     if (!step) return undefined;
     const toggled = state.transcript.toggled.has(getStepKey(page.session.key, step.number));
-    const pending = listPendingLabels(state.transcript.shown?.row, step);
+    const pending = describePendingCall(state.transcript.shown?.row, step);
     return renderStep(step, steps[index - 1], toggled, pending ? { ...options, pending } : options);
   };
   const listBlocks = (index: number) => (steps[index] ? listEntryBlocks(steps[index]) : []);

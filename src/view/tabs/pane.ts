@@ -2,7 +2,7 @@
 
 import { type Line, measureLine, toSpan } from "../../model/line.ts";
 import { getBaseName } from "../../model/paths.ts";
-import { listPendingLabels } from "../list/live-cells.ts";
+import { describePendingCall } from "../list/live-cells.ts";
 import { renderWithCursor } from "../reading/cursor-lines.ts";
 import {
   computeViewport,
@@ -48,7 +48,7 @@ function createScrollContent(state: BrowserState, parts: readonly TabPart[]): Sc
   measured.set(parts, steps);
   const draw = (index: number) => {
     const part = parts[index];
-    const pending = part?.type === "call" ? listPendingLabels(state.reader?.row, part.step) : undefined;
+    const pending = part?.type === "call" ? describePendingCall(state.reader?.row, part.step) : undefined;
     return (
       part && renderPart(part, parts[index - 1], { ...options, pending, labelCells: steps[index]?.labelCells ?? 0 })
     );

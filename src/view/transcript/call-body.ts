@@ -2,7 +2,7 @@ import { getOutcome, type Plan, type PlanStep } from "../../model/event.ts";
 import { getLineText, type Line, type Span, type Style, toSpan } from "../../model/line.ts";
 import type { CallStep } from "../../model/step.ts";
 import { BOLD, DIM, ERROR, THEME } from "../widgets/theme.ts";
-import { type Folders, formatChange, formatPlanStep, getRecordedChanges, listFileNames } from "./call-head.ts";
+import { type CallOptions, formatChange, formatPlanStep, getRecordedChanges, listFileNames } from "./call-head.ts";
 import { renderDiff, renderDiffCounts } from "./diff.ts";
 import { createStyler, END_OF_FAILURE, ONLY_MATCHES, renderText, trimBlankLines } from "./folding.ts";
 import { highlightCode } from "./highlight.ts";
@@ -11,7 +11,7 @@ import { renderMarkdown } from "./markdown.ts";
 import { hasMatch, hidesMatch } from "./matches.ts";
 import { createCopiedSpan } from "./row-source.ts";
 
-export type CallBodyOptions = Readonly<{ call: CallStep; summary: Line; folders: Folders; open: boolean }>;
+export type CallBodyOptions = Readonly<{ call: CallStep; summary: Line; folders: CallOptions; open: boolean }>;
 
 const CHECKS: Readonly<Record<NonNullable<PlanStep["status"]>, readonly [Span, Style]>> = {
   pending: [createCopiedSpan("[ ] ", DIM), {}],
@@ -20,7 +20,9 @@ const CHECKS: Readonly<Record<NonNullable<PlanStep["status"]>, readonly [Span, S
   dropped: [createCopiedSpan("[-] ", DIM), { ...DIM, strike: true }],
 };
 
-function renderCommand({ call, summary, open }: CallBodyOptions, area: TextArea): Line[] {
+/** A command that waits for approval is always shown whole. */
+function renderCommand({ call, summary, folders, ...view }: CallBodyOptions, area: TextArea): Line[] {
+  const open = view.open || folders.pending?.needsUser;
   if (!call.command || (!open && area.needles.length === 0)) return [];
   const command = trimBlankLines(call.command);
   if (getLineText(summary).includes(command)) return [];

@@ -11,8 +11,9 @@ import type { TextArea } from "./layout.ts";
 import { markMatches } from "./matches.ts";
 
 export type Folders = Readonly<{ home: string; cwd: string | null }>;
-/** `pending` replaces the outcome of a call that a live session is waiting on. */
-export type CallOptions = Folders & Readonly<{ pending?: readonly Line[] }>;
+/** A live session's call that has no result yet. `labels` replace its outcome, and are longest first. */
+export type PendingCall = Readonly<{ labels: readonly Line[]; needsUser?: boolean }>;
+export type CallOptions = Folders & Readonly<{ pending?: PendingCall }>;
 
 const VERBS: Readonly<Record<Action, readonly [string, Style]>> = {
   run: ["run", THEME.run],
@@ -110,7 +111,7 @@ function listOutcomeLabels({ result, child, action }: CallStep): Line[] {
 
 /** What follows the verb: the subject, the size of a change, and at the right how it ended. */
 export function renderCallSummary(call: CallStep, options: CallOptions, area: TextArea): Line {
-  const outcomes = (!call.child && options.pending) || listOutcomeLabels(call);
+  const outcomes = (!call.child && options.pending?.labels) || listOutcomeLabels(call);
   const outcome =
     outcomes.find((line) => measureLine(line) + LEAST_SUBJECT < area.width) ??
     (call.result?.failed ? outcomes.at(-1) : undefined) ??

@@ -3,7 +3,7 @@ import type { Needle } from "../../model/needles.ts";
 import { sanitizeText } from "../../model/safe-text.ts";
 import type { Step } from "../../model/step.ts";
 import { DIM } from "../widgets/theme.ts";
-import { getRecordedChanges, renderVerb } from "./call-head.ts";
+import { getRecordedChanges, type PendingCall, renderVerb } from "./call-head.ts";
 import type { AgentLabel } from "./heading.ts";
 import { describeStepStatus, renderHeading, renderSpeaker, startsTurn } from "./heading.ts";
 import { isHighlighterLoaded } from "./highlight.ts";
@@ -29,8 +29,7 @@ export type StepOptions = Readonly<{
   /** The key that folded text names, as in "(o opens)". */
   openKey: string | null;
   now: number;
-  /** The labels of a call that a live session is waiting on. */
-  pending?: readonly Line[];
+  pending?: PendingCall;
 }>;
 
 /** Each line is at most `width` cells. `matchLines` are the indexes of those that hold a highlight. */

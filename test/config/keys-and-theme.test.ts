@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { KeyDecoder } from "../../src/browser/terminal/key-decoder.ts";
@@ -182,4 +183,12 @@ describe("[theme]", () => {
     });
     await fc.assert(property, RUNS);
   });
+});
+
+test.each(["browser", "keys", "theme"])("the manual's example of [%s] is valid", async (table) => {
+  const page = readFileSync(new URL("../../docs/configuration.md", import.meta.url), "utf8");
+  const example = page.split("```").find((block) => block.startsWith(`toml\n[${table}]`));
+  const settings = await parse(example.slice("toml".length));
+  expect(settings.warnings).toEqual([]);
+  expect(settings[table]).not.toEqual((await parse(""))[table]);
 });

@@ -29,6 +29,20 @@ async function withDev() {
 }
 
 describe.skipIf(!hasSshd)("the browser with other machines", { timeout: 120_000 }, () => {
+  test("folds and unfolds their threads, among this machine's projects", async () => {
+    const { home, ssh, dev } = await withDev();
+    const copied = { ...prompt("Feed the walrus"), forkedFrom: { sessionId: sessionId(9) } };
+    const fork = { id: sessionId(10), cwd: dev.folder("shop"), at: "2026-03-04T21:00:00Z" };
+    writeSession(dev, [copied, prompt("Try clams"), reply("It spat them out.")], fork);
+    ssh.add("dev", dev);
+    const pty = await browse(home, { args: ["-A"], ready: "4 here, 1 elsewhere" });
+    pty.type(`${KEYS.ctrl("x")}g`);
+    await pty.waitFor(/── shop .*Fix red tests.*▸ dev [^\n]*\+1.*Login should expire.*── web /s);
+    pty.type(KEYS.down + KEYS.right + KEYS.down);
+    await pty.waitFor(matchSelectedRow("└ origin: Feed the walrus"));
+    await pty.waitFor(/It ate well/);
+  });
+
   test("lists, searches, previews, pages and resumes their sessions", async () => {
     const { home, ssh, dev } = await withDev();
     ssh.add("dev", dev);

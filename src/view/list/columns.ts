@@ -4,12 +4,13 @@ import type { ColumnName } from "../../config/browser-settings.ts";
 import { formatNumber } from "../../model/amounts.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { fit, type Line, measureLine, type Style, toSpan } from "../../model/line.ts";
+import { memoize } from "../../model/memoize.ts";
 import { findCommonPrefix, sanitizeLine } from "../../model/safe-text.ts";
 import { measureText, takeWidth } from "../../model/width.ts";
 import type { Listing, ListRequest, ListRow } from "../protocol.ts";
 import { formatAge } from "../times.ts";
 import { DIM, THEME } from "../widgets/theme.ts";
-import { clamp } from "../widgets/window.ts";
+import { clamp, distributeWidths } from "../widgets/window.ts";
 import { listWithMembers } from "./folding.ts";
 import { renderStateCell, STATE_CELL_WIDTH } from "./live-cells.ts";
 
@@ -73,7 +74,7 @@ const readCell = (name: ColumnName, row: ListRow, now: number) => COLUMNS[name].
 
 /** The width that nine in ten of these fit in. */
 function findUsualWidth(widths: readonly number[]): number {
-  return widths.toSorted((a, b) => a - b)[Math.floor(widths.length * 0.9)] ?? 0;
+  return Uint32Array.from(widths).sort()[Math.floor(widths.length * 0.9)] ?? 0;
 }
 
 function findDistinguishing(rows: readonly ListRow[], names: readonly ColumnName[]): ColumnName[] {
@@ -112,10 +113,11 @@ function listCandidates(rows: readonly ListRow[], request: ListRequest, chosen: 
   return shown.flatMap((name) => {
     const cells = rows.map((row) => readCell(name, row, now));
     const values = [...new Set(cells)];
-    const widest = values.reduce((most, value) => Math.max(most, measureText(value)), 0);
+    const measure = memoize(measureText);
+    const widest = values.reduce((most, value) => Math.max(most, measure(value)), 0);
     if (widest === 0) return [];
     const [least = widest, most = widest] = COLUMNS[name].widths?.map((width) => Math.min(width, widest)) ?? [];
-    const usual = clamp(findUsualWidth(cells.map((cell) => measureText(cell))), least, most);
+    const usual = clamp(findUsualWidth(cells.map(measure)), least, most);
     const isVital = name === sorted || name === "age" || distinguishing.includes(name);
     /** It gives way when titles would get fewer cells than this. */
     const titleWidth = isVital ? TITLE.least : values.length === 1 ? TITLE.most : TITLE.fair;
@@ -150,8 +152,12 @@ function createPlan(listing: Listing, chosen: readonly ColumnName[] | null, widt
   const inYieldOrder = candidates.toSorted((a, b) => b.titleWidth - a.titleWidth || a.order - b.order);
   for (const column of inYieldOrder) if (split().titleWidth < Math.min(wanted, column.titleWidth)) kept.delete(column);
   const widen = (size: "usual" | "most", titleWidth: number) => {
-    for (const column of inYieldOrder.toReversed())
-      column.width += clamp(split().titleWidth - titleWidth, 0, column[size] - column.width);
+    const growing = [...kept];
+    const needs = growing.map((column) => column[size] - column.width);
+    const room = split().titleWidth - titleWidth;
+    // Each gets at least one cell, so there must be that many.
+    const shares = room >= growing.length ? distributeWidths(needs, room) : [];
+    for (const [index, column] of growing.entries()) column.width += shares[index] ?? 0;
   };
   widen("usual", Math.min(wanted, Math.max(TITLE.fair, width >> 1)));
   widen("most", wanted + TITLE.spare);

@@ -213,9 +213,10 @@ describe("the terminal", () => {
     const home = makeBrowserHistory();
     addSessions(home, ["認証エラー".repeat(12), `a${"認証".repeat(30)}`, "👩‍💻 cafe\u0301 ".repeat(12)]);
     const pty = await browse(home, { columns, ready: /5 here[\s\S]*No more/ });
-    const cells = Array.from({ length: 28 }, (_, y) => pty.terminal.buffer.active.getLine(y + 2));
+    // The notice about backups may take the last line of the panes.
+    const cells = Array.from({ length: 27 }, (_, y) => pty.terminal.buffer.active.getLine(y + 2));
     expect(cells.map((line) => line.getCell(columns - 1 - Math.round(columns * 0.38)).getChars()).join("")).toMatch(
-      /^[│├┤┼]{28}$/,
+      /^[│├┤┼]{27}$/,
     );
   });
 

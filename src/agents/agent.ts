@@ -6,6 +6,7 @@ import type { Color } from "../model/line.ts";
 import type { Link } from "../model/link.ts";
 import type { LiveSession, Session, SessionFacts } from "../model/session.ts";
 import type { TrackedFs } from "./shared/tracked-fs.ts";
+import type { Writer } from "./writer.ts";
 
 /** The files or rows that make up one session, as far as a listing can tell without reading them. It is plain data. */
 export type Source = Readonly<{
@@ -64,8 +65,8 @@ export type Bookmark = Readonly<{
 /** Thrown when a reader that resumed from a bookmark finds a record that changes earlier entries. */
 export class FullReadRequired extends Error {}
 
-/** `elsewhere`: the agent runs outside the session's folder. `reading`: a file that the prompt asks it to read. */
-export type StartOptions = Readonly<{ prompt?: string; elsewhere?: boolean; reading?: string }>;
+/** `elsewhere`: the folder that the agent runs in, if not the session's. `reading`: a file that the prompt asks it to read. */
+export type StartOptions = Readonly<{ prompt?: string; elsewhere?: string; reading?: string }>;
 
 export type FileKind = "instruction" | "rule" | "memory" | "skill";
 
@@ -299,6 +300,10 @@ export interface Agent {
   /** The arguments that resume a session. It is called only for sessions that can be resumed. */
   resume?(session: Session, options: StartOptions): string[];
   fork?(session: Session, options: StartOptions): string[];
+  /** `resume` and `fork` work only in the session's own folder. Another needs a copy, which only a `writer` can make. */
+  readonly boundToFolder?: boolean;
+  /** Loads the code that makes new sessions for it. With this, any session can be continued in this agent. */
+  writer?(): Promise<Writer>;
   /** The arguments that start an interactive session, without the prompt if that would make it run unattended. */
   start?(options: StartOptions): string[];
   /** The arguments that make the agent answer its standard input once, without tools and without saving a session. */

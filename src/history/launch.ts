@@ -42,7 +42,7 @@ function buildStartArguments(agent: Agent, { prompt, reading }: LaunchRequest): 
   return agent.start({ prompt, reading });
 }
 
-function buildArguments(session: Session, request: LaunchRequest, elsewhere: boolean): string[] | Refusal {
+function buildArguments(session: Session, request: LaunchRequest, elsewhere?: string): string[] | Refusal {
   const agent = getLaunchAgent(session, request);
   const { mode, prompt } = request;
   if (mode === "new") return buildStartArguments(agent, request);
@@ -114,7 +114,7 @@ function buildRemoteLaunch(remote: Remote, session: Session, request: LaunchRequ
 export function buildLaunch(context: Context, session: Session, request: LaunchRequest): Launch | Refusal {
   const cwd = getLaunchFolder(session, request, context.host);
   const agent = getLaunchAgent(session, request);
-  const own = buildArguments(session, request, cwd !== session.cwd);
+  const own = buildArguments(session, request, cwd === null || cwd === session.cwd ? undefined : cwd);
   if ("refused" in own) return own;
   if (session.remote) return buildRemoteLaunch(resolveRemote(context.settings, session.remote), session, request);
   const options = [...getAgentSettings(context.settings, agent.id).args, ...(request.extraArgs ?? [])];

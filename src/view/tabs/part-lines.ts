@@ -1,6 +1,7 @@
 /** Draws the parts of a tab. */
 
 import { formatNumber } from "../../model/amounts.ts";
+import { formatChange } from "../../model/call-text.ts";
 import { getOutcome } from "../../model/event.ts";
 import {
   fit,
@@ -16,7 +17,7 @@ import { sanitizeText } from "../../model/safe-text.ts";
 import type { Step } from "../../model/step.ts";
 import { formatTimeSpan } from "../times.ts";
 import { renderChecklistItem } from "../transcript/call-body.ts";
-import { type CallOptions, formatChange, formatFileNames, renderCallSummary } from "../transcript/call-head.ts";
+import { type CallOptions, formatFileNames, renderCallSummary } from "../transcript/call-head.ts";
 import { renderDiff } from "../transcript/diff.ts";
 import { createStyler, END_OF_FAILURE, renderText } from "../transcript/folding.ts";
 import {

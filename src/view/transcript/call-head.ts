@@ -1,7 +1,8 @@
 import { formatDuration, pluralize } from "../../model/amounts.ts";
-import { type Action, type FileChange, getOutcome, type PlanStep } from "../../model/event.ts";
+import { type Folders, formatPlan, getRecordedChanges, listFileNames } from "../../model/call-text.ts";
+import { type Action, getOutcome } from "../../model/event.ts";
 import { justifyLine, type Line, measureLine, type Style, toSpan, truncate } from "../../model/line.ts";
-import { getBaseName, shortenPath } from "../../model/paths.ts";
+import { getBaseName } from "../../model/paths.ts";
 import { sanitizeLine, shorten } from "../../model/safe-text.ts";
 import { type CallStep, formatCommand } from "../../model/step.ts";
 import { measureText } from "../../model/width.ts";
@@ -10,7 +11,6 @@ import { renderDiffCounts } from "./diff.ts";
 import type { TextArea } from "./layout.ts";
 import { markMatches } from "./matches.ts";
 
-export type Folders = Readonly<{ home: string; cwd: string | null }>;
 /** A live session's call that has no result yet. `labels` replace its outcome, and are longest first. */
 export type PendingCall = Readonly<{ labels: readonly Line[]; needsUser?: boolean }>;
 export type CallOptions = Folders & Readonly<{ pending?: PendingCall }>;
@@ -35,27 +35,6 @@ export function renderVerb(call: CallStep, cells: number): Line {
   return [toSpan(verb.padEnd(cells), getOutcome(call.result) === "failed" ? THEME.error : style)];
 }
 
-export function getRecordedChanges(call: CallStep): readonly FileChange[] {
-  return call.result?.changes ?? call.changes ?? [];
-}
-
-function formatPath(path: string, folders: Folders): string {
-  return sanitizeLine(shortenPath(path, folders.home, folders.cwd));
-}
-
-export function formatChange(change: FileChange, folders: Folders): string {
-  const path = formatPath(change.path, folders);
-  if (change.movedTo) return `${path} → ${formatPath(change.movedTo, folders)}`;
-  return change.kind === "delete" ? `${path} (deleted)` : path;
-}
-
-/** The names of the files that it touched, as they are shown. */
-export function listFileNames(call: CallStep, folders: Folders): string[] {
-  const changes = getRecordedChanges(call);
-  if (changes.length > 0) return [...new Set(changes.map((change) => formatChange(change, folders)))];
-  return [...new Set(call.files?.map((path) => formatPath(path, folders)))];
-}
-
 /** A path that is too long loses its start, since its end says more. */
 export function formatFileNames(names: readonly string[], width: number): string {
   const all = names.join(", ");
@@ -64,21 +43,6 @@ export function formatFileNames(names: readonly string[], width: number): string
   const tail = all.slice(-width);
   const ends = Array.from(tail.matchAll(/[/\\][^/\\]/g), ({ index }) => `…${tail.slice(index)}`);
   return ends.find((end) => measureText(end) <= width) ?? getBaseName(all);
-}
-
-/** A revision may name its step by id alone, and only a number means anything to a person. */
-export function formatPlanStep({ text, id = "" }: PlanStep): string {
-  return text ?? (/^\d+$/.test(id) ? `step ${id}` : "a step");
-}
-
-function formatPlan({ plan }: CallStep): string | undefined {
-  if (!plan?.steps?.length) return plan?.text?.trimStart().split("\n", 1)[0]?.replace(/^#+ /, "");
-  const { steps } = plan;
-  if (plan.amends)
-    return steps.map((step) => [formatPlanStep(step), step.status].filter(Boolean).join(": ")).join(", ");
-  const progress = `${steps.filter((step) => step.status === "done").length} of ${steps.length} done`;
-  const active = steps.find((step) => step.status === "active")?.text;
-  return active ? `${progress}, now: ${active}` : progress;
 }
 
 function renderSubject(call: CallStep, folders: Folders, width: number): Line {

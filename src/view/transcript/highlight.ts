@@ -1,21 +1,29 @@
-import { type Line, toSpan } from "../../model/line.ts";
+import { type Line, type Style, toSpan } from "../../model/line.ts";
+import type { SyntaxRole, tokenizeCode } from "../../model/syntax.ts";
+import { THEME } from "../widgets/theme.ts";
 
-/** Highlighting time grows faster than the input, especially with the length of a line. */
-const LONGEST_CODE = 12_000;
-const LONGEST_LINE = 400;
+/** Yellow is left to matches. */
+const STYLES: Readonly<Partial<Record<SyntaxRole, Style>>> = {
+  keyword: THEME.keyword,
+  string: THEME.string,
+  literal: THEME.literal,
+  symbol: THEME.symbol,
+  section: { ...THEME.symbol, bold: true },
+  meta: THEME.muted,
+  comment: THEME.comment,
+};
 
-let colour: ((code: string, language: string) => Line | null) | undefined;
+let tokenize: typeof tokenizeCode | undefined;
 
 export async function loadHighlighter(): Promise<void> {
-  colour = (await import("./grammars.ts")).colourCode;
+  tokenize = (await import("../../model/syntax.ts")).tokenizeCode;
 }
 
 export function isHighlighterLoaded(): boolean {
-  return colour !== undefined;
+  return tokenize !== undefined;
 }
 
 /** Safe text as coloured spans that keep its line feeds; plain until the highlighter is loaded, or if it cannot be coloured. */
 export function highlightCode(code: string, language: string): Line {
-  const affordable = code.length <= LONGEST_CODE && code.split("\n").every((line) => line.length <= LONGEST_LINE);
-  return (affordable && colour?.(code, language)) || [toSpan(code)];
+  return tokenize?.(code, language).map(({ text, role }) => toSpan(text, STYLES[role])) ?? [toSpan(code)];
 }

@@ -1,8 +1,8 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import { getLineText, type Line, type Style, toSpan } from "../../model/line.ts";
+import { filterKnownTokens } from "../../model/markdown-tokens.ts";
 import { sanitizeLine } from "../../model/safe-text.ts";
 import { DIM, THEME } from "../widgets/theme.ts";
-import { filterKnownTokens } from "./markdown-tokens.ts";
 
 /** A web address is shown after its label. Other targets are mostly long paths of the file that the label names. */
 function renderLink(link: Tokens.Link, style: Style): Line {

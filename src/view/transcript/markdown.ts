@@ -1,5 +1,6 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import { type Line, type Style, toSpan } from "../../model/line.ts";
+import { filterKnownTokens, parseMarkdownBlocks } from "../../model/markdown-tokens.ts";
 import { DIM, THEME } from "../widgets/theme.ts";
 import { renderDiff } from "./diff.ts";
 import { type Fold, renderText, trimBlankLines } from "./folding.ts";
@@ -7,7 +8,6 @@ import { highlightCode } from "./highlight.ts";
 import { drawWithBar, drawWithLabel, flowText, narrowForProse, type TextArea } from "./layout.ts";
 import { renderInline } from "./markdown-inline.ts";
 import { renderMarkdownTable } from "./markdown-table.ts";
-import { filterKnownTokens, parseMarkdownBlocks } from "./markdown-tokens.ts";
 import { hidesMatch } from "./matches.ts";
 import { createCopiedSpan, tagBlock } from "./row-source.ts";
 

@@ -1,11 +1,12 @@
 import { pluralize } from "../../model/amounts.ts";
+import { getRecordedChanges } from "../../model/call-text.ts";
 import { listFragments, type Prompt } from "../../model/event.ts";
 import { getLineText, type Line, toSpan, truncate } from "../../model/line.ts";
 import type { Needle } from "../../model/needles.ts";
 import type { CallStep, Step } from "../../model/step.ts";
 import { DIM } from "../widgets/theme.ts";
 import { renderCallBody } from "./call-body.ts";
-import { type CallOptions, getRecordedChanges, renderCallSummary } from "./call-head.ts";
+import { type CallOptions, renderCallSummary } from "./call-head.ts";
 import { createStyler, type Fold, ONLY_MATCHES, renderText, trimBlankLines } from "./folding.ts";
 import { dimLine, drawWithLabel, narrowForProse, type TextArea } from "./layout.ts";
 import { renderMarkdown } from "./markdown.ts";

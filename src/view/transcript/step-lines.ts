@@ -1,9 +1,10 @@
+import { getRecordedChanges } from "../../model/call-text.ts";
 import { type Line, toSpan } from "../../model/line.ts";
 import type { Needle } from "../../model/needles.ts";
 import { sanitizeText } from "../../model/safe-text.ts";
 import type { Step } from "../../model/step.ts";
 import { DIM } from "../widgets/theme.ts";
-import { getRecordedChanges, type PendingCall, renderVerb } from "./call-head.ts";
+import { type PendingCall, renderVerb } from "./call-head.ts";
 import type { AgentLabel } from "./heading.ts";
 import { describeStepStatus, renderHeading, renderSpeaker, startsTurn } from "./heading.ts";
 import { isHighlighterLoaded } from "./highlight.ts";

@@ -5,7 +5,7 @@
  */
 import { basename, dirname, sep } from "node:path";
 import type { KnownFormat } from "../agents/agent.ts";
-import { listRootLocations } from "../agents/root-sources.ts";
+import { listRootLocations, listRootSources } from "../agents/root-sources.ts";
 import { getAgent } from "../agents/roots.ts";
 import { readFirstBytes } from "../agents/shared/documents.ts";
 import { type FolderEntry, isDatabaseName, TrackedFs } from "../agents/shared/tracked-fs.ts";
@@ -125,9 +125,21 @@ class UnlistedFileSearch {
 
 type UnknownStore = readonly [path: string, what: string];
 
+/** An agent may have begun a session since the listing, so a file counts only if a later listing skips it too. */
+function dropNewSources(listed: RootListing, known: KnownFormat, files: string[]): string[] {
+  if (files.length === 0) return files;
+  const disk = new TrackedFs();
+  const sources = attempt(() => [...listRootSources(listed.root, disk)]);
+  if (!sources) return files;
+  const later = { ...listed, disk, sources: [...listed.sources, ...sources] };
+  const skipped = new Set(new UnlistedFileSearch(later, known).findFiles(listed.root.path));
+  return files.filter((file) => skipped.has(file));
+}
+
 function checkFiles(listed: RootListing, known: KnownFormat): UnknownStore[] {
   const search = new UnlistedFileSearch(listed, known);
-  const tops = groupBy(search.findFiles(listed.root.path), (file) => search.findTop(file, listed.root.path));
+  const unlisted = dropNewSources(listed, known, search.findFiles(listed.root.path));
+  const tops = groupBy(unlisted, (file) => search.findTop(file, listed.root.path));
   return Array.from(tops, ([top, files]) => [
     top,
     files[0] === top ? "it looks like history" : `it holds history in ${pluralize(files.length, "file")}`,

@@ -2,8 +2,11 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { runDoctor } from "../../src/features/doctor/run.ts";
 import { openDatabase } from "../../src/runtime/sqlite.ts";
+import { scanRoots } from "../../src/sync/scan.ts";
+import { findUnknownStores } from "../../src/sync/unknown-stores.ts";
 import { browse, makeBrowserHistory } from "../support/browser.ts";
 import { getSessionFile, prompt, reply, sessionId, writeSession } from "../support/claude-rows.ts";
+import { openTestHistory } from "../support/history.ts";
 import { makeHome, toJsonLines } from "../support/home.ts";
 
 const caller = { note() {}, debug() {}, onProgress() {}, confirm: async () => undefined };
@@ -60,6 +63,16 @@ describe("files and folders", () => {
     const home = makeHome();
     home.write(file, SPEECH);
     expect(await findFormats(home)).toEqual([expect.stringContaining(`problem ${top}`)]);
+  });
+
+  test("a session that began after the listing is not", async () => {
+    const home = makeHome();
+    writeSession(home, [prompt("First")]);
+    const strange = home.write(`.claude/projects/-app/${UUID}.jsonl.gz`, SPEECH);
+    const { index, roots } = await openTestHistory(home);
+    const scans = scanRoots(index, roots);
+    writeSession(home, [prompt("Second")], { id: sessionId(2) });
+    expect(scans.flatMap(findUnknownStores).map(({ path }) => path)).toEqual([strange]);
   });
 
   test("side files, plugins, backups, other extensions and forgotten sessions are not", async () => {

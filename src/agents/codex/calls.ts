@@ -26,6 +26,8 @@ const KEPT_CALLS = 128;
 const KEPT_SCRIPTS = 16;
 const SAVED_SOURCE_LENGTH = 32 * 1024;
 const LITERAL_COMMAND = /\btools\.exec_command\(\s*\{\s*"?cmd"?:\s*("(?:[^"\\\n]|\\.)*")\s*[,}]/g;
+/** The patch may be the argument itself, or a constant before the call. */
+const LITERAL_PATCH = /"\*{3} Begin Patch(?:[^"\\\n]|\\.)*"|`\*{3} Begin Patch(?:[^`\\$]|\\.|\$(?!\{))*`/g;
 
 function restoreDirectCall({ id, stage, childId, command, processes }: Json): DirectCall {
   return {
@@ -53,6 +55,20 @@ function restoreScript({ id, at, source, ran }: Json): Script {
 function findCommands(source: string): string[] {
   const commands = [...source.matchAll(LITERAL_COMMAND)].flatMap((match) => asText(parseJson(match[1] ?? "")) ?? []);
   return commands.length === source.match(/\btools\.\w+\(/g)?.length ? commands : [];
+}
+
+function parseLiteral(literal: string): string | undefined {
+  if (literal.startsWith('"')) return asText(parseJson(literal));
+  const toJson = (sign: string) =>
+    /^\\[`$']/.test(sign) ? sign.slice(1) : sign.length > 1 ? sign : JSON.stringify(sign).slice(1, -1);
+  return asText(parseJson(`"${literal.slice(1, -1).replace(/\\.|["\n\r\t]/g, toJson)}"`));
+}
+
+/** Returns nothing unless the script calls no other tool and every patch is a string literal. */
+function findPatches(source: string): string[] {
+  const patches = [...source.matchAll(LITERAL_PATCH)].flatMap(([literal]) => parseLiteral(literal) ?? []);
+  const tools = source.replace(LITERAL_PATCH, "").match(/(?<=\btools\.)\w+(?=\()/g) ?? [];
+  return tools.length === patches.length && tools.every((name) => name === "apply_patch") ? patches : [];
 }
 
 /** The process that a `write_stdin` call asks about. */
@@ -96,17 +112,16 @@ export class CallTracker {
     this.#scripts = [];
   }
 
-  /** At the end of the file, an open script is running or awaits approval. It is shown as its commands, where they are known. */
-  showOpenScripts(): void {
+  /** At the end of the file, an open script is running or awaits approval. It is shown as its calls, where they are known. */
+  showOpenScripts(cwd: string | undefined): void {
     for (const script of this.#scripts.filter(({ ran }) => ran === "nothing")) {
-      const commands = findCommands(script.source ?? "");
-      if (commands.length === 0) this.#show(script);
-      for (const [i, cmd] of commands.entries())
-        this.#addCall(
-          i === 0 ? script.id : `${script.id}-${i}`,
-          createCallFields("exec_command", { cmd }, undefined),
-          script.at,
-        );
+      const { id, at, source = "" } = script;
+      const calls = [
+        ...findCommands(source).map((cmd) => createCallFields("exec_command", { cmd }, undefined)),
+        ...findPatches(source).map((input) => createCallFields("apply_patch", { input }, cwd)),
+      ];
+      if (calls.length === 0) this.#show(script);
+      for (const [i, fields] of calls.entries()) this.#addCall(i === 0 ? id : `${id}-${i}`, fields, at);
     }
     this.#scripts = [];
   }

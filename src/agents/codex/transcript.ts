@@ -88,7 +88,7 @@ export class CodexTranscript {
 
   /** Called at the end of the file. `final` means that no bookmark will continue this read. */
   pause(final: boolean): void {
-    if (final) this.#calls.showOpenScripts();
+    if (final) this.#calls.showOpenScripts(this.#state.cwd);
     if (!this.hidesScript) this.#tokens.release();
     this.#prompts.pause();
     this.#copy.pause();

@@ -53,16 +53,23 @@ test("the call that waits may be a subagent's", async () => {
   expect((await readBoard(home)).map(({ activity }) => formatDetail(activity))).toEqual(["approve: rm -r build"]);
 });
 
-test("a script that Codex has not finished is shown as its command", async () => {
+const PATCH = '*** Begin Patch\n*** Add File: a.ts\n+tools.run("x");\n*** End Patch';
+const WRITTEN = { action: "write", files: ["/work/app/a.ts"] };
+
+test.each([
+  ['text(await tools.exec_command({cmd: "pnpm test"}));', { action: "run", command: "pnpm test" }],
+  [`text(await tools.apply_patch(${JSON.stringify(PATCH)}));`, WRITTEN],
+  [`const patch = ${JSON.stringify(PATCH)};\ntext(await tools.apply_patch(patch));`, WRITTEN],
+  [`await tools.apply_patch(\`${PATCH}\`);`, WRITTEN],
+  [`await tools.apply_patch(\`${PATCH}\${more}\`);`, { name: "exec" }],
+  [`await tools.apply_patch(${JSON.stringify(PATCH)}); await tools.exec_command(other);`, { name: "exec" }],
+])("a script that Codex has not finished is shown as its calls, if all are known: %j", async (source, expected) => {
   const home = makeHome();
-  const script = codex.customCall("c", "exec", 'text(await tools.exec_command({cmd: "pnpm test"}));');
-  codex.writeCodex(home, [codex.started(), codex.prompt("Go"), script]);
+  const rows = [codex.started(), codex.prompt("Go"), codex.customCall("c", "exec", source)];
+  codex.writeCodex(home, rows, { cwd: "/work/app" });
   const history = await openTestHistory(home);
   const [session] = history.catalog.sessions;
-  expect([...history.texts.streamEntries(session.row)].at(-1).entry).toMatchObject({
-    action: "run",
-    command: "pnpm test",
-  });
+  expect([...history.texts.streamEntries(session.row)].at(-1).entry).toMatchObject(expected);
 });
 
 test("the longest wait comes first, then work, then idle sessions, and closed ones are left out", async () => {

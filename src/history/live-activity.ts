@@ -44,6 +44,12 @@ export function listPendingCalls(steps: readonly Step[]): Call[] {
   return steps.slice(spoke + 1).flatMap((step) => (step.type === "call" && !step.result ? step : []));
 }
 
+/** The step numbers of a session's calls that are still running, or that wait for approval. */
+export function listUnfinishedSteps(history: History, session: Session): number[] {
+  if (session.ending !== "open" || !isInProgress(history.getState(session).state)) return [];
+  return listPendingCalls(readRecentSteps(history, session)).map(({ number }) => number);
+}
+
 /** Puts first the call that the session most likely waits on. It may be a subagent's. */
 function findPendingCalls(history: History, { members }: SessionTree, state: StateName, since: number): Call[] {
   const busy = members.filter((member, i) => member.ending === "open" && (i === 0 || history.isActive(member, since)));

@@ -6,8 +6,8 @@ import { formatNotification } from "../../src/browser/terminal/notification.ts";
 import { findProgram } from "../../src/system/find-program.ts";
 import { findNextTick } from "../../src/view/list/live-cells.ts";
 import { browse, makeBrowserHistory, matchSelectedRow } from "../support/browser.ts";
-import { call, customTitle, edit, prompt, sessionId } from "../support/claude-rows.ts";
-import { addWorktree, BUSY, getMinutesAgo, PERMISSION, setLiveStatus, writeLive } from "../support/live.ts";
+import { bash, call, customTitle, edit, prompt, sessionId } from "../support/claude-rows.ts";
+import { addWorktree, BUSY, getMinutesAgo, IDLE, PERMISSION, setLiveStatus, writeLive } from "../support/live.ts";
 import { openPty } from "../support/pty.ts";
 import { makeRow, openView } from "../support/view.ts";
 
@@ -61,6 +61,20 @@ test("a command that waits for approval is shown whole in the preview", async ()
   writeLive(home, 11, [prompt("Go"), call("c", "Bash", { command })], PERMISSION);
   const pty = await browse(home, { ready: "waiting for approval" });
   expect(pty.screen()).toContain("last-part");
+});
+
+test("a risky command becomes an incident only once it may have run", async () => {
+  const home = makeBrowserHistory();
+  const rows = [
+    prompt("Go"),
+    bash("git push --force origin main"),
+    call("c", "Bash", { command: "git push -f origin master" }),
+  ];
+  writeLive(home, 11, rows, PERMISSION);
+  const pty = await browse(home, { ready: "waiting for approval", columns: 160 });
+  await pty.waitFor("1 incident: git push --force origin main");
+  setLiveStatus(home, 11, IDLE);
+  await pty.waitFor("2 incidents");
 });
 
 test("only a session that begins to wait raises a notification, with its secrets masked", async () => {

@@ -1,4 +1,5 @@
 /** Decides when a session is analysed, and keeps the results. */
+import { isInProgress } from "../../insights/state.ts";
 import { setLruEntry } from "../../model/lru.ts";
 import type { Resumable } from "../../model/resumable.ts";
 import type { Session } from "../../model/session.ts";
@@ -15,7 +16,7 @@ const NOTHING: Analysis = { codeSteps: [], incidents: [] };
 type Start = (work: Resumable<Analysis>, fail: () => void, then: (analysis: Analysis) => void) => void;
 
 export class AnalysisCache {
-  readonly #results = new Map<string, Readonly<{ tree: SessionTree; analysis: Analysis }>>();
+  readonly #results = new Map<string, Readonly<{ tree: SessionTree; inProgress: boolean; analysis: Analysis }>>();
   #due: Readonly<{ key: string; timer: NodeJS.Timeout }> | undefined;
 
   constructor(
@@ -30,7 +31,8 @@ export class AnalysisCache {
     const known = this.#results.get(key);
     if (this.#due?.key !== key) {
       this.cancel();
-      if (known?.tree !== this.history.catalog.getTree(session))
+      // A pending call may have run if its agent ends, although nothing is written then.
+      if (known?.tree !== this.history.catalog.getTree(session) || known.inProgress !== this.#isInProgress(session))
         this.#due = { key, timer: setTimeout(() => this.#analyze(key), known ? DELAY_MS.again : DELAY_MS.first) };
     }
     return known?.analysis ?? null;
@@ -41,6 +43,10 @@ export class AnalysisCache {
     this.#due = undefined;
   }
 
+  #isInProgress(session: Session): boolean {
+    return isInProgress(this.history.getState(session).state);
+  }
+
   async #analyze(key: string): Promise<void> {
     const due = this.#due;
     const { analyzeSession } = await import("./analysis.ts");
@@ -49,9 +55,10 @@ export class AnalysisCache {
     const session = catalog.findByKey(key);
     if (!session) return this.cancel();
     const tree = catalog.getTree(session);
+    const inProgress = this.#isInProgress(session);
     const keep = (analysis: Analysis) => {
       const isNew = JSON.stringify(analysis) !== JSON.stringify(this.#results.get(key)?.analysis);
-      setLruEntry(this.#results, key, { tree, analysis }, CACHED_SESSIONS);
+      setLruEntry(this.#results, key, { tree, inProgress, analysis }, CACHED_SESSIONS);
       if (due !== this.#due) return;
       this.cancel();
       if (isNew || tree !== catalog.getTree(catalog.findByKey(key) ?? session)) this.onChange();

@@ -180,7 +180,7 @@ export class QueryCoordinator {
     this.#scheduler.start(name, { steps, onError });
   }
 
-  /** A session's links change without the session, as when it is forked. */
+  /** A session's links and analysis change without the session, as when it is forked or its agent ends. */
   #refreshPage(): void {
     if (!this.#page) return;
     const { request, tree, links } = this.#page;
@@ -188,6 +188,7 @@ export class QueryCoordinator {
     const current = session && this.history.catalog.getTree(session);
     const linksNow = current && links && JSON.stringify(buildLinks(current.session, this.#getHitCache(request)));
     if (tree !== current || links !== linksNow) this.requestPage(request);
+    else if (session) this.#analyses.request(session);
   }
 
   #startTab(): void {

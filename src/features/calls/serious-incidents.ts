@@ -1,5 +1,6 @@
 /** The incidents of one session that a person who looks at it should know of. */
 import { IndexedCall } from "../../history/call.ts";
+import { listUnfinishedSteps } from "../../history/live-activity.ts";
 import type { Resumable } from "../../model/resumable.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
@@ -10,12 +11,14 @@ import { compareRanks } from "./risks/severity.ts";
 
 export type SeriousIncident = Incident & Readonly<{ outcome: "ran" | "may have run" | "undone" }>;
 
-/** The most serious first. Those with little at stake, and those that were refused, are left out. */
+/** The most serious first. Those with little at stake, that were refused or that are still pending are left out. */
 export function* findSeriousIncidents(history: History, members: readonly Session[]): Resumable<SeriousIncident[]> {
   const calls: IndexedCall[] = [];
   for (const member of members) {
+    const unfinished = listUnfinishedSteps(history, member);
     for (const record of readCallRecords(history.index, [member.row], { commandHolds: RISK_HINTS }))
-      if (record.entry >= member.ownFrom) calls.push(new IndexedCall(history, member, record));
+      if (record.entry >= member.ownFrom && !unfinished.includes(record.entry))
+        calls.push(new IndexedCall(history, member, record));
     yield;
   }
   const serious: SeriousIncident[] = [];

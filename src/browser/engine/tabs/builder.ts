@@ -1,3 +1,4 @@
+import { isInProgress } from "../../../insights/state.ts";
 import type { Resumable } from "../../../model/resumable.ts";
 import { UserError } from "../../../model/user-error.ts";
 import type { SessionTree } from "../../../search/catalog.ts";
@@ -41,7 +42,8 @@ export class TabBuilder {
   *#listIncidents(tree: SessionTree): Resumable<IncidentNote[]> {
     if (!this.#extras) return [];
     const incidents = this.#incidents.get(tree) ?? (yield* this.#extras.listIncidents(this.#history, tree.members));
-    this.#incidents.set(tree, incidents);
+    // What is pending can change while the transcript does not.
+    if (!isInProgress(this.#history.getState(tree.session).state)) this.#incidents.set(tree, incidents);
     return incidents;
   }
 

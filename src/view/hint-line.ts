@@ -2,6 +2,7 @@
 
 import type { ActionName } from "../config/default-keys.ts";
 import { type Line, measureLine, toSpan } from "../model/line.ts";
+import { asksAboutQuota } from "./dialogs/quota.ts";
 import { explainLaunchRefusal } from "./launching.ts";
 import { getCompletion } from "./list/completion.ts";
 import { getEmptyReason } from "./list/empty-lines.ts";
@@ -35,6 +36,7 @@ function listEnterHints(state: BrowserState, rank: number): Hint[] {
   const accept = state.reader ? "reader.accept" : "list.accept";
   if (state.picking) return [[accept, state.picking.verb, rank]];
   if (row.live?.pane) return [[accept, "go to it", rank]];
+  if (asksAboutQuota(state, row)) return [[accept, "options", rank]];
   return includeIf(explainLaunchRefusal(state, row, "resume") === null, [accept, "resume", rank]);
 }
 

@@ -97,9 +97,10 @@ function renderMessage(state: BrowserState): Line | null {
 
 function renderRowStatus(state: BrowserState, row: ListRow, width: number): Line {
   const offer = renderQuotaOffer(state, row);
-  if (offer) return offer;
   const pane = !state.picking && row.live?.pane;
-  if (pane) return [toSpan(`${getAcceptLabel(state)} goes to its tmux pane, `, DIM), toSafeSpan(pane.name)];
+  if (pane)
+    return [toSpan(`${getAcceptLabel(state)} goes to its tmux pane, `, DIM), toSafeSpan(pane.name), ...(offer ?? [])];
+  if (offer) return offer;
   if (!state.picking) return renderLaunchLine(state, createLaunchAttempt(row, { mode: "resume" }), width);
   const folder = row.folder && toSafeSpan(shortenPath(row.folder, state.context.host.home), THEME.project);
   return joinWithDots([toSafeSpan(row.session.id, DIM), folder || null]);

@@ -31,6 +31,7 @@ async function askAboutQuota() {
   const pty = await browse(home, { ready: "Enter offers another agent" });
   await pty.waitFor(/Port the parser.*\n. +out of quota until/);
   await pty.waitFor("! ran out of quota until");
+  expect(pty.screen()).toContain("Enter options");
   pty.type(KEYS.enter);
   await pty.waitFor("Resume anyway");
   return { home, pty };

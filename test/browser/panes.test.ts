@@ -5,6 +5,7 @@ import { browse, makeBrowserHistory, readProgramCalls } from "../support/browser
 import { sessionId } from "../support/claude-rows.ts";
 import { CODEX_ID, call, prompt, started, turn, writeCodex } from "../support/codex-rows.ts";
 import { AH, makeHome } from "../support/home.ts";
+import { inHours, writeOutOfQuota } from "../support/limits.ts";
 import { KEYS } from "../support/pty.ts";
 import { FLOCK, startCodexServer, startTmux, TMUX } from "../support/tmux-server.ts";
 
@@ -35,6 +36,18 @@ describe.runIf(TMUX)("Enter on a live session", () => {
     expect(await tmux("display", "-p", "#{pane_id}")).toBe(agent.pane);
     if (place === "pane") expect(await tmux("capture-pane", "-p", "-t", "work:2")).toContain("Enter go to it");
     expect(readProgramCalls(home)).toEqual([]);
+  });
+
+  test("goes to its pane although it is out of quota, and names the key for a handoff", async () => {
+    const home = makeBrowserHistory();
+    const { tmux, openWindow, attach } = await startTmux(home);
+    writeOutOfQuota(home, inHours(2), { id: sessionId(3), cwd: home.shop });
+    markOpen(home, (await openWindow(home.shop, "/bin/sh", "-c", "echo THE AGENT; read end")).pid, 3);
+    const pty = await attach();
+    await tmux("new-window", `${process.execPath} ${AH}`);
+    await pty.waitFor(/Enter goes to its tmux pane, work:1\.0\. \^X \w offers another agent/);
+    pty.type(KEYS.enter);
+    await pty.waitFor("THE AGENT");
   });
 
   test("ends ah --print, which then prints nothing", async () => {

@@ -14,6 +14,7 @@ export const stats = declare(
     shortSummary: "tokens and cost",
     details: [
       "With --by, a row has the name of its group, sessions, tokens and cost. Without it, one object has every field.",
+      "A row of --by window also has used_percent: how full the agent said that the window got, or null if it is inferred.",
       "Each response counts once, on the local day that it was given. A session includes its subagents.",
       "A cost that the agent recorded is used as it is. Others come from list prices, which [prices] in ~/.ahrc overrides. A model with no price is estimated from its family (~), or else makes the cost a lower bound (≥).",
     ],
@@ -38,7 +39,6 @@ export const stats = declare(
       cost_is_lower_bound: "Whether cost_usd leaves out a model, a fee or unrecorded tokens",
       tokens_are_lower_bound: "Whether an agent recorded fewer tokens than it used",
       ...describeFields(["start_at", "end_at"], "The ends of the period, or of the window; null if open"),
-      used_percent: "With --by window: how full the agent said that the window got; null if it is inferred",
       subagents: "The number of subagents",
       sessions_without_usage: "How many sessions record no usage",
       cache_saved_usd: "What the cache saved",

@@ -58,8 +58,9 @@ export interface Recorder {
 export type Bookmark = Readonly<{
   offset: number;
   state: unknown;
-  /** Maintained by `readSource`. Readers ignore it. */
+  /** These two are maintained by `readSource`. Readers ignore them. */
   questions?: readonly string[];
+  copy?: "possible" | "announced";
 }>;
 
 /** Thrown when a reader that resumed from a bookmark finds a record that changes earlier entries. */

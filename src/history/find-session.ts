@@ -4,6 +4,7 @@ import { expandPath } from "../config/host.ts";
 import { getRealPath } from "../config/real-path.ts";
 import { ONLY_PROMPTS_LEFT, type Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
+import { createCopyLookup } from "../search/copies.ts";
 import type { History } from "../search/history.ts";
 import { createAmbiguityError } from "./ambiguity.ts";
 import { parseRemoteSession } from "./remote-names.ts";
@@ -49,6 +50,13 @@ function describeAmbiguity(name: string, sessions: readonly Session[]): UserErro
   return createAmbiguityError(name, candidates);
 }
 
+/** A copy keeps its origin's title, which must not make that name ambiguous. */
+function dropCopies(namesakes: Session[], { index }: History): Session[] {
+  if (namesakes.length < 2) return namesakes;
+  const findCopied = createCopyLookup(index, () => namesakes);
+  return namesakes.filter((session) => !findCopied(session));
+}
+
 /** A named session is found wherever it is: of the filters, only `agent` applies. */
 export function findSessionsByName(typed: string, history: History, agents?: readonly string[]): Session[] {
   const name = typed.trim();
@@ -60,7 +68,7 @@ export function findSessionsByName(typed: string, history: History, agents?: rea
     const isId = name.length >= SHORTEST_SURE_PREFIX || withId.some(({ id }) => id.length === name.length);
     if (withId.length > 0 && isId) return withId;
     const withPath = findByPath(name, sessions, history);
-    const found = withPath.length > 0 ? withPath : history.findByName(name, sessions);
+    const found = withPath.length > 0 ? withPath : dropCopies(history.findByName(name, sessions), history);
     return found.length > 0 ? found : withId;
   };
   const found = findAmong(history.catalog.sessions);

@@ -5,6 +5,7 @@ import type { Context } from "../config/context.ts";
 import type { Host } from "../config/host.ts";
 import { isSameFolder } from "../config/same-folder.ts";
 import type { LiveSession, Session } from "../model/session.ts";
+import { UserError } from "../model/user-error.ts";
 import { Projects } from "../search/projects.ts";
 import { findProgram } from "../system/find-program.ts";
 import type { Launch } from "../system/launch.ts";
@@ -21,6 +22,19 @@ export type LaunchBlocker =
 export function describeBlocker(blocker: LaunchBlocker): string {
   if (blocker.type === "not-installed") return `${blocker.program} is not installed`;
   return { running: "Already running", "folder-gone": "The folder is gone", archived: "Archived" }[blocker.type];
+}
+
+/** Throws if the agent or the folder is missing, which no answer of the user's can fix. */
+export function refuseBlocked(blockers: readonly LaunchBlocker[], session: Session, agent = session.agent): void {
+  for (const blocker of blockers) {
+    if (blocker.type === "not-installed")
+      throw new UserError(
+        `${blocker.program} was not found on PATH. Install it, or set bin under [agents.${agent}] in ~/.ahrc.`,
+      );
+    if (blocker.type !== "folder-gone") continue;
+    const example = `ah resume ${session.id}${agent === session.agent ? "" : ` --in ${agent}`} --cwd ${blocker.offers[0]?.path ?? "PATH"}`;
+    throw new UserError(`The folder ${blocker.folder} is gone. Name another, as in: ${example}`);
+  }
 }
 
 function checkFolder(folder: string, host: Host): LaunchBlocker | undefined {

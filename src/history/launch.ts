@@ -3,14 +3,15 @@ import type { Agent } from "../agents/agent.ts";
 import { type AgentRef, findCurrentRoot, getAgent } from "../agents/roots.ts";
 import type { Context } from "../config/context.ts";
 import { expandRecordedPath, type Host } from "../config/host.ts";
+import { getRealPath } from "../config/real-path.ts";
 import { getAgentSettings, type Remote } from "../config/settings.ts";
 import { getOrCreate } from "../model/memoize.ts";
-import { normalizeWindowsPath } from "../model/paths.ts";
+import { isSamePath, normalizeWindowsPath } from "../model/paths.ts";
 import { ONLY_PROMPTS_LEFT, type Session } from "../model/session.ts";
 import { findProgram } from "../system/find-program.ts";
 import { formatShellCommand, type Launch } from "../system/launch.ts";
 import { resolveRemote } from "./remote-names.ts";
-import { buildRemoteResume } from "./remote-resume.ts";
+import { buildOwnResume, buildRemoteResume } from "./remote-resume.ts";
 
 export type LaunchRequest = Readonly<{
   mode: "resume" | "fork" | "new";
@@ -27,7 +28,7 @@ type Refusal = { refused: string };
 
 export const UNSAFE_ID = /^-|^$|\p{Cc}/u;
 
-const containsPrompt = (args: readonly string[], prompt: string) => args.some((arg) => arg.includes(prompt));
+export const containsPrompt = (args: readonly string[], prompt: string) => args.some((arg) => arg.includes(prompt));
 
 /** Whether a new session of the agent can be given its first prompt on the command line. */
 export function acceptsInitialPrompt(agent: Agent): boolean {
@@ -61,12 +62,36 @@ function buildArguments(session: Session, request: LaunchRequest, elsewhere?: st
 }
 
 /** The user's arguments follow the agent's own, so that a flag which takes a list cannot swallow the prompt. */
-function insertOptions(own: readonly string[], options: readonly string[]): string[] {
+export function addUserArguments(
+  { settings }: Context,
+  { id }: Agent,
+  own: readonly string[],
+  extra: readonly string[] = [],
+) {
+  const options = [...getAgentSettings(settings, id).args, ...extra];
   return own.toSpliced(own.includes("--") ? own.indexOf("--") : own.length, 0, ...options);
 }
 
-export function getLaunchFolder(session: Pick<Session, "cwd">, request: LaunchRequest, host: Host): string | null {
+export function getLaunchFolder(
+  session: Pick<Session, "cwd">,
+  request: Pick<LaunchRequest, "folder">,
+  host: Host,
+): string | null {
   return request.folder && request.folder !== session.cwd ? expandRecordedPath(request.folder, host) : session.cwd;
+}
+
+/** The folder of a launch, if that is not the one which the agent recorded. */
+function findOtherFolder(session: Session, request: Pick<LaunchRequest, "folder">, host: Host): string | undefined {
+  const [folder, recorded] = [getLaunchFolder(session, request, host), session.movedFrom ?? session.cwd];
+  if (folder === null || folder === recorded) return undefined;
+  return recorded !== null && isSamePath(getRealPath(folder), recorded) ? undefined : folder;
+}
+
+/** Whether the agent would not find the session in the folder of the launch. One that it imports again lands there. */
+export function needsCopy(session: Session, request: Pick<LaunchRequest, "folder">, host: Host): boolean {
+  const { boundToFolder, importer } = getAgent(session);
+  if (!boundToFolder || session.remote || session.cwd === null || (session.kept && importer)) return false;
+  return findOtherFolder(session, request, host) !== undefined;
 }
 
 const located = new WeakMap<Host, Map<string, string>>();
@@ -110,17 +135,34 @@ function buildRemoteLaunch(remote: Remote, session: Session, request: LaunchRequ
   return buildRemoteResume(remote, session.path, { ...rest, cwd, fork: mode === "fork" });
 }
 
+/** A copy is made only when the command runs, so that listing or printing it writes nothing. */
+function buildCopyLaunch({ host }: Context, session: Session, request: LaunchRequest): Launch | Refusal {
+  const { name, writer } = getAgent(session);
+  const { prompt, extraArgs } = request;
+  const cwd = getLaunchFolder(session, request, host) ?? undefined;
+  if (writer) return buildOwnResume(session.path, { cwd, prompt, extraArgs }, host);
+  const remedy = `Resume it there, or continue in another agent: ah resume ${session.id} --in AGENT --cwd PATH`;
+  return {
+    refused: `${name} resumes a session only in the folder where it began, ${session.movedFrom ?? session.cwd}. ${remedy}`,
+  };
+}
+
 /** Builds the command that launches a session, or returns the reason why there is none. */
 export function buildLaunch(context: Context, session: Session, request: LaunchRequest): Launch | Refusal {
+  if (request.mode !== "new" && !session.promptsOnly && needsCopy(session, request, context.host))
+    return buildCopyLaunch(context, session, request);
   const cwd = getLaunchFolder(session, request, context.host);
-  const agent = getLaunchAgent(session, request);
-  const own = buildArguments(session, request, cwd === null || cwd === session.cwd ? undefined : cwd);
+  const own = buildArguments(
+    session,
+    request,
+    session.remote ? undefined : findOtherFolder(session, request, context.host),
+  );
   if ("refused" in own) return own;
   if (session.remote) return buildRemoteLaunch(resolveRemote(context.settings, session.remote), session, request);
-  const options = [...getAgentSettings(context.settings, agent.id).args, ...(request.extraArgs ?? [])];
+  const args = addUserArguments(context, getLaunchAgent(session, request), own, request.extraArgs);
   // cmd.exe takes the `\\?\` prefix for a network share, and will not start there.
   const start = context.host.platform === "win32" && cwd?.startsWith("\\\\?\\") ? normalizeWindowsPath(cwd) : cwd;
-  return { ...resolveLaunchProgram(context, session, request), args: insertOptions(own, options), cwd: start };
+  return { ...resolveLaunchProgram(context, session, request), args, cwd: start };
 }
 
 /**

@@ -47,6 +47,7 @@ export async function filterByQuery(
   refuseTogether(values, "raw_search", ["prompt_only"]);
   const matcher = createMatcher(values.query);
   const occurrences = new Occurrences(history.texts, matcher, values.prompt_only ? ["user"] : undefined);
+  occurrences.skipCopiesAmong(sessions);
   const selected: SelectedSession[] = [];
   for (const session of sessions) {
     const found = values.raw_search

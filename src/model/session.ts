@@ -48,6 +48,8 @@ export type Session = FieldValues<typeof STORED_FIELDS> &
     remote?: string;
     /** Its main file, or `FILE/ID` inside a file of many. */
     path: string;
+    /** The folder that its agent recorded, if the user has said that it moved to `cwd`. */
+    movedFrom?: string;
     /** Its source disappeared well before the agent's own clean-up, so the user must have deleted it. */
     deleted?: boolean;
     /** It has no transcript and no copy. All that is known of it comes from its agent's prompt log. */

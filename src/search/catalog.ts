@@ -3,7 +3,7 @@ import { groupBy } from "../model/group-by.ts";
 import { findCommonPrefix } from "../model/safe-text.ts";
 import { qualifyId, type Session } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
-import { hasOriginLinks } from "../store/links.ts";
+import { hasOriginLinks, listCopySources } from "../store/links.ts";
 import { compareNewestFirst, readSessionRevisions, readSessions } from "../store/sessions.ts";
 import { PromptsOnly } from "./prompts-only.ts";
 import { Threads } from "./threads.ts";
@@ -44,7 +44,7 @@ type Relations = Readonly<{
 /** Computed on first use, and dropped when the sessions change. */
 type Derived = { searchable?: readonly SessionTree[]; forks?: Forks; titles?: TitleSearch; threads?: Threads };
 
-/** The sessions that pass a test, and every subagent, fork and continuation of one, since those hold its text. */
+/** The sessions that pass a test, and every subagent, fork, copy and continuation of one, since those hold its text. */
 function collectWithDescendants(
   index: Index,
   sessions: readonly Session[],
@@ -56,10 +56,13 @@ function collectWithDescendants(
   const subagents = groupBy([...parents.keys()], (child) => parents.get(child));
   const forks = groupForks(sessions);
   const threads = new Threads(index, sessions);
+  const byRow = new Map(sessions.map((session) => [session.row, session]));
+  const copyLinks = groupBy(listCopySources(index), ([, , id]) => id);
   // The loop also visits what it adds to the set.
   for (const session of found) {
-    const ownForks = forks.get(qualifyId(session.agent, session.id));
-    for (const below of [subagents.get(session), ownForks, threads.listSuccessors(session)])
+    const id = qualifyId(session.agent, session.id);
+    const copies = copyLinks.get(id)?.flatMap(([row]) => byRow.get(row) ?? []);
+    for (const below of [subagents.get(session), forks.get(id), copies, threads.listSuccessors(session)])
       for (const descendant of below ?? []) found.add(descendant);
   }
   return found;

@@ -64,7 +64,7 @@ export class History {
     const adjust = (session: Session) =>
       this.#maskLabels(applyMarks(this.#applyMoves(this.#flagDeleted(session)), this.#marks.get(session.key)));
     const promptRoots = promptsOnly && !context.audience?.model ? this.roots : [];
-    this.catalog = new Catalog(index, this.roots, adjust, createWithholdTest(context), promptRoots);
+    this.catalog = new Catalog(index, this.roots, adjust, createWithholdTest(context, index), promptRoots);
   }
 
   /** For text that does not come through `texts`, such as a command in the table of calls. */
@@ -95,7 +95,7 @@ export class History {
 
   #applyMoves(session: Session): Session {
     const cwd = this.#moves.size > 0 ? (this.getSessionFolder(session)?.path ?? null) : session.cwd;
-    return cwd === session.cwd ? session : { ...session, cwd };
+    return cwd === session.cwd ? session : { ...session, cwd, ...(session.cwd && { movedFrom: session.cwd }) };
   }
 
   getFolder(path: string): Folder {

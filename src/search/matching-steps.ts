@@ -23,18 +23,44 @@ function listMatchingFragments(chunk: Chunk, { needles, matchers }: WordHighligh
   ];
 }
 
-/** A tree's steps that contain every word. If none does, those with at least half as many as the best. */
-export function* findMatchingSteps(
-  { context: { history, scanner }, proximity }: ResolvedQuery,
-  { words }: Highlights,
-  tree: SessionTree,
-): Resumable<CallRef[]> {
+function listChunksWith({ context, proximity }: ResolvedQuery, { words }: Highlights, tree: SessionTree) {
   const locations = [
-    ...words.flatMap(({ matchers }) => matchers.flatMap((matcher) => scanner.listChunks(matcher, tree))),
+    ...words.flatMap(({ matchers }) => matchers.flatMap((matcher) => context.scanner.listChunks(matcher, tree))),
     ...proximity.listChunks(tree),
   ];
+  return new Map(locations.map((location) => [location.ref.id, location])).values();
+}
+
+/** Whether any word is in a tree's subagents, or in its session from an entry on. */
+export function* hasMatchFrom(
+  resolved: ResolvedQuery,
+  highlights: Highlights,
+  tree: SessionTree,
+  from: number,
+): Resumable<boolean> {
+  const { texts } = resolved.context.history;
+  const later = new Set(texts.listChunks(tree.session.row, from).map(({ id }) => id));
+  for (const { session, ref } of listChunksWith(resolved, highlights, tree)) {
+    const isSubagent = session !== tree.session;
+    const chunk = isSubagent || later.has(ref.id) ? texts.readChunk(ref) : null;
+    const fragments = chunk ? highlights.words.flatMap((word) => listMatchingFragments(chunk, word)) : [];
+    const entries = chunk?.listFragmentEntries();
+    if (fragments.some((fragment) => isSubagent || (entries?.[fragment] ?? 0) >= from)) return true;
+    yield;
+  }
+  return false;
+}
+
+/** A tree's steps that contain every word. If none does, those with at least half as many as the best. */
+export function* findMatchingSteps(
+  resolved: ResolvedQuery,
+  highlights: Highlights,
+  tree: SessionTree,
+): Resumable<CallRef[]> {
+  const { history } = resolved.context;
+  const { words } = highlights;
   const steps = new Map<string, CallRef & { words: Set<WordHighlight> }>();
-  for (const { session, ref } of new Map(locations.map((location) => [location.ref.id, location])).values()) {
+  for (const { session, ref } of listChunksWith(resolved, highlights, tree)) {
     const chunk = history.texts.readChunk(ref);
     let entries: number[] | undefined;
     for (const word of words) {

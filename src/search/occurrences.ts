@@ -5,6 +5,7 @@ import { isSelective } from "../store/bloom-filter.ts";
 import type { Candidates } from "../store/candidates.ts";
 import type { Chunk } from "../store/chunk.ts";
 import type { TextStore } from "../store/texts.ts";
+import { createCopyLookup } from "./copies.ts";
 import type { TextPosition } from "./position.ts";
 import type { RegexMatcher } from "./regex-matcher.ts";
 import { TEXT_KINDS_BY_NAME } from "./scope.ts";
@@ -15,15 +16,16 @@ export const DEFAULT_KINDS: readonly Kind[] = ["user", "assistant", "tool-input"
 export type Occurrence = TextPosition &
   Readonly<{ number: number; kind: Kind; text: string; bytes: readonly [number, number] }>;
 
-function* findOccurrences(chunk: Chunk, matcher: RegexMatcher, limit: number): Generator<Occurrence> {
-  const found = matcher.findRanges(chunk.getFragments(), limit);
+function* findOccurrences(chunk: Chunk, matcher: RegexMatcher, limit: number, from: number): Generator<Occurrence> {
+  const found = matcher.findRanges(chunk.getFragments(), from > 0 ? Number.POSITIVE_INFINITY : limit);
   if (found.every((ranges) => ranges.length === 0)) return;
   let next = 0;
   for (const stored of chunk.readEntries()) {
     const kind = getEntryKind(stored.entry) ?? "unknown";
     for (const [fragment, text] of listFragments(stored.entry).entries()) {
       let [unit, byte] = [0, 0];
-      for (const range of found[next++] ?? []) {
+      const ranges = found[next++] ?? [];
+      for (const range of stored.number < from ? [] : ranges) {
         const start = byte + Buffer.byteLength(text.slice(unit, range[0]));
         [unit, byte] = [range[1], start + Buffer.byteLength(text.slice(...range))];
         yield { number: stored.number, stored, fragment, range, kind, text, bytes: [start, byte] };
@@ -37,6 +39,7 @@ export class Occurrences {
   readonly #matcher: RegexMatcher;
   readonly #textKinds: readonly number[];
   readonly #candidates: Candidates | null;
+  #findCopied: ReturnType<typeof createCopyLookup> | undefined;
 
   constructor(texts: TextStore, matcher: RegexMatcher, kinds: readonly Kind[] = DEFAULT_KINDS) {
     this.#texts = texts;
@@ -50,12 +53,23 @@ export class Occurrences {
     return this.#candidates?.sources;
   }
 
-  *findAll(session: Session, limit = Number.POSITIVE_INFINITY): Generator<Occurrence> {
+  /** A copy's matches leave out the text that it took from one of these sessions, if that one has matches itself. */
+  skipCopiesAmong(sessions: readonly Session[]): void {
+    this.#findCopied = createCopyLookup(this.#texts.index, () => sessions);
+  }
+
+  findAll(session: Session, limit = Number.POSITIVE_INFINITY): Generator<Occurrence> {
+    const copied = this.#findCopied?.(session);
+    const isRepeated = copied && !this.#findFrom(copied.origin, 1, 0).next().done;
+    return this.#findFrom(session, limit, isRepeated ? copied.end : 0);
+  }
+
+  *#findFrom(session: Session, limit: number, from: number): Generator<Occurrence> {
     const refs = this.#candidates ? this.#candidates.get(session.row) : this.#texts.listChunks(session.row);
     const wanted = refs.filter((ref) => this.#textKinds.includes(ref.textKind));
     if (wanted.length === 0) return;
     let left = limit;
-    for (const occurrence of this.#texts.merge(wanted, (chunk) => findOccurrences(chunk, this.#matcher, left))) {
+    for (const occurrence of this.#texts.merge(wanted, (chunk) => findOccurrences(chunk, this.#matcher, left, from))) {
       yield occurrence;
       if (--left <= 0) return;
     }

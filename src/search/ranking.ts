@@ -6,7 +6,10 @@ import type { Resumable } from "../model/resumable.ts";
 import { computeBoost, isLookup } from "./boosts.ts";
 import type { SessionTree } from "./catalog.ts";
 import type { CompiledQuery, ResolvedQuery, SearchContext } from "./compiled-query.ts";
+import { createCopyLookup } from "./copies.ts";
 import { createCutOff } from "./cut-off.ts";
+import { chooseHighlights } from "./highlights.ts";
+import { hasMatchFrom } from "./matching-steps.ts";
 import type { SemanticHit } from "./semantic.ts";
 import { findNamedById } from "./session-ids.ts";
 import { measureTimeFit } from "./time-words.ts";
@@ -49,6 +52,7 @@ type Pass = Readonly<{
   sections: ReadonlyMap<SessionTree, number>;
   boosts: Float32Array;
   bounds: Float32Array;
+  findCopied: ReturnType<typeof createCopyLookup>;
 }>;
 
 /** Ruling out a tree is cheaper than yielding, so the loop yields only this often. */
@@ -162,7 +166,8 @@ export class Ranking {
     const sections = yield* this.#findSections();
     const boosts = new Float32Array(trees.map((tree) => computeBoost(tree, isHere(tree), now)));
     const bounds = resolved.scorer.bounds.map((bound, place) => bound * (boosts[place] ?? 1));
-    const pass = { resolved, sections, boosts, bounds };
+    const findCopied = createCopyLookup(this.#context.history.index, () => trees.map(({ session }) => session));
+    const pass = { resolved, sections, boosts, bounds, findCopied };
     this.#resolved = resolved;
     const forcedTrees = new Set([...sections.keys(), ...(meanings?.keys() ?? [])]);
     const queue = this.#listCandidates(pass, forcedTrees);
@@ -221,7 +226,8 @@ export class Ranking {
   }
 
   /** Null if the session tree fails a filter or lacks text that is required. */
-  *#assess({ resolved, sections, boosts }: Pass, place: number): Resumable<Candidate | null> {
+  *#assess(pass: Pass, place: number): Resumable<Candidate | null> {
+    const { resolved, sections, boosts } = pass;
     const tree = this.#context.trees[place];
     if (place % BETWEEN_PAUSES === 0) yield;
     if (!tree || this.#order.isExcluded?.(tree)) return null;
@@ -230,7 +236,23 @@ export class Ranking {
     yield;
     const { score, missing: lacking, coverage } = yield* resolved.scorer.assess(tree, place, false);
     const missing = section === SECTION.named || this.#needsNoWords(tree) ? NO_WORDS : lacking;
+    if (section !== SECTION.named && (yield* this.#repeatsOrigin(pass, tree, coverage))) return null;
     return { tree, place, section, score: score * (boosts[place] ?? 1), missing, coverage };
+  }
+
+  /** Whether a copy matches only in what it took from a session that matches as well. */
+  *#repeatsOrigin({ resolved, findCopied }: Pass, tree: SessionTree, coverage: number): Resumable<boolean> {
+    const copied = findCopied(tree.session);
+    const place = copied ? resolved.context.corpus.findTreeIndex(copied.origin.row) : -1;
+    const origin = this.#context.trees[place];
+    const { isExcluded, meanings } = this.#order;
+    if (!copied || !origin || isExcluded?.(origin) || (meanings?.has(tree) && !meanings.has(origin))) return false;
+    if (!(yield* this.#compiled.search.matches(origin))) return false;
+    if ((yield* resolved.scorer.assess(origin, place, false)).coverage < coverage) return false;
+    const highlights = yield* chooseHighlights(this.#compiled, resolved, tree);
+    const { title } = tree.session;
+    if (title !== origin.session.title && highlights.findRanges(title).length > 0) return false;
+    return !(yield* hasMatchFrom(resolved, highlights, tree, copied.end));
   }
 
   /** Adds the parts of the score that require reading the tree's conversation and calls. */

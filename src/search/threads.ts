@@ -3,7 +3,7 @@ import { groupBy } from "../model/group-by.ts";
 import { qualifyId, type Session } from "../model/session.ts";
 import { getFirstPromptTime } from "../store/calls.ts";
 import type { Index } from "../store/database.ts";
-import { listAllLinks } from "../store/links.ts";
+import { type LinkRow, listAllLinks } from "../store/links.ts";
 import { namePackageFolder } from "../vault/handoffs.ts";
 
 /** The session that another came from. `plan` is the entry there that proposed the plan which was carried over. */
@@ -51,6 +51,11 @@ function findOrigins(index: Index, sessions: readonly Session[]): Map<Session, O
   const handoffs = listAllLinks(index, "handoff");
   const byFolder = new Map(handoffs.length > 0 ? sessions.map((each) => [namePackageFolder(each.key), each]) : []);
   for (const [row, , folder] of handoffs) link(byRow.get(row), byFolder.get(folder), "handoff");
+  // If the session that was copied is gone, the newest one that it came from stands in for it.
+  const getAge = ([, , id]: LinkRow) => byId.get(id)?.createdAt ?? 0;
+  const ancestors = listAllLinks(index, "copy-ancestor").sort((a, b) => getAge(a) - getAge(b));
+  for (const [row, , id] of [...ancestors, ...listAllLinks(index, "copy")])
+    link(byRow.get(row), byId.get(id), "continuation");
   // A fork inherits its original's other links, so this one wins.
   for (const session of sessions)
     if (session.forkedFrom !== null) link(session, byId.get(qualifyId(session.agent, session.forkedFrom)), "fork");

@@ -59,14 +59,12 @@ export class Transcript {
     return entries.filter(({ number }) => !this.#calls.has(number)).map((stored) => this.#toStep(stored, byNumber));
   }
 
-  *streamNewestFirst(): Generator<Step> {
-    for (let to = this.session.entryCount; to > 0; to -= BATCH_SIZE)
-      yield* this.readSteps(Math.max(0, to - BATCH_SIZE), to).reverse();
+  *streamNewestFirst(end = this.session.entryCount): Generator<Step> {
+    for (let to = end; to > 0; to -= BATCH_SIZE) yield* this.readSteps(Math.max(0, to - BATCH_SIZE), to).reverse();
   }
 
-  *streamSteps(): Generator<Step> {
-    for (let from = 0; from < this.session.entryCount; from += BATCH_SIZE)
-      yield* this.readSteps(from, from + BATCH_SIZE);
+  *streamSteps(end = this.session.entryCount): Generator<Step> {
+    for (let from = 0; from < end; from += BATCH_SIZE) yield* this.readSteps(from, Math.min(end, from + BATCH_SIZE));
   }
 
   #toStep({ number, entry }: StoredEntry, loaded: ReadonlyMap<number, StoredEntry>): Step {

@@ -22,10 +22,22 @@ export function listAllLinks(index: Index, kind: LinkKind): LinkRow[] {
   return index.queryRows("SELECT source, entry, value FROM links WHERE kind = ?", kind);
 }
 
+/** The sessions whose text each copy holds. */
+export const listCopySources = (index: Index) => [
+  ...listAllLinks(index, "copy"),
+  ...listAllLinks(index, "copy-ancestor"),
+];
+
+/** The same for one source, with the session that was copied first. */
+export function listCopiedIds(index: Index, source: number): string[] {
+  const sql = "SELECT value FROM links WHERE source = ? AND kind IN ('copy', 'copy-ancestor') ORDER BY kind";
+  return index.queryColumn(sql, source);
+}
+
 /** Whether any of these sources opens with text of another session. */
 export function hasOriginLinks(index: Index, sources: readonly number[]): boolean {
   const sql = `SELECT 1 FROM links
-    WHERE source IN (SELECT value FROM json_each(?)) AND kind IN ('origin', 'handoff', 'plan-carried')`;
+    WHERE source IN (SELECT value FROM json_each(?)) AND kind IN ('origin', 'copy', 'handoff', 'plan-carried')`;
   return index.queryValue(sql, JSON.stringify(sources)) !== undefined;
 }
 

@@ -4,8 +4,6 @@ export type Launch = Readonly<{
   args: readonly string[];
   cwd: string | null;
   env: Readonly<Record<string, string | null>>;
-  /** A temporary folder that the program reads. It is removed when the program ends. */
-  temporary?: string;
 }>;
 
 /** Characters that would act on a terminal, break the line or reorder it, so they are never printed as they are. */

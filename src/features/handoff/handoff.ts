@@ -8,10 +8,9 @@ import { DEFAULT_MAX_CHARS } from "../../command/tool-bounds.ts";
 import { getDocumentData } from "../../command/tool-call.ts";
 import { resolveSessionOrNewest } from "../../history/find-session.ts";
 import { findLaunchBlockers } from "../../history/launch-blockers.ts";
+import { refuseWithheldNewest } from "../../history/withheld.ts";
 import { toSpan } from "../../model/line.ts";
-import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
-import { History } from "../../search/history.ts";
 import { formatShellCommand } from "../../system/launch.ts";
 import { resolveHandoffTarget } from "./targets.ts";
 
@@ -39,20 +38,13 @@ const FIELDS = {
   command: "The line for a shell",
 };
 
-/** A package goes to a model, so a session that is kept from models is handed over only if the person names it. */
-function refuseWithheld({ context, index }: History, session: Session): void {
-  const { catalog } = new History({ ...context, audience: { model: { folder: session.cwd } } }, index);
-  if (catalog.findByRows([session.row]).length === 0)
-    throw new UserError(`The newest session is kept from agents. To hand it over, name it: ah handoff ${session.id}`);
-}
-
 async function runHandoff(values: Values<typeof OPTIONS>, run: CommandContext): Promise<Result> {
   const { context } = run;
   const to = resolveHandoffTarget(values.to, context);
   const { name } = getAgent(to);
   const history = await run.history({ masked: true, promptsOnly: values.session !== undefined });
   const { session } = await resolveSessionOrNewest(values, history, run.now);
-  if (values.session === undefined) refuseWithheld(history, session);
+  if (values.session === undefined) refuseWithheldNewest(history, session, `ah handoff ${session.id}`);
   for (const blocker of findLaunchBlockers(context, session, { mode: "new", agent: to, folder: values.cwd })) {
     const problem =
       blocker.type === "not-installed"

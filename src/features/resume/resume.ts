@@ -5,44 +5,16 @@ import { declare } from "../../command/declaration.ts";
 import { refuseTogether, type Values } from "../../command/options.ts";
 import { PICKER_FIELDS, SESSION_PICKER } from "../../command/picker.ts";
 import type { LaunchOption, Result } from "../../command/result.ts";
-import { MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
+import { MATCHING } from "../../command/shared-options.ts";
 import { resolveSessionOrNewest } from "../../history/find-session.ts";
-import { buildLaunch, formatLaunchCommand, type LaunchRequest } from "../../history/launch.ts";
-import { findLaunchBlockers, type LaunchBlocker } from "../../history/launch-blockers.ts";
+import { buildLaunch, formatLaunchCommand, type LaunchRequest, needsCopy } from "../../history/launch.ts";
+import { findLaunchBlockers, refuseBlocked } from "../../history/launch-blockers.ts";
 import { explainNotRestorable, restoreSessionTree } from "../../history/restore.ts";
 import { pluralize } from "../../model/amounts.ts";
 import type { LiveSession, Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { Launch } from "../../system/launch.ts";
-
-const OPTIONS = {
-  ...SESSION,
-  extra_args: { type: "words", place: "rest", value: "ARGS", help: "Further arguments for the agent" },
-  print: { type: "flag", help: "Print the command and run nothing" },
-  prompt: { type: "text", value: "TEXT", help: "Start with this prompt, if the agent accepts one" },
-  fork: { type: "flag", help: "Resume a copy of the session, if the agent can fork" },
-  cwd: { type: "text", value: "PATH", help: "Resume in this folder, not in the session's own" },
-  restore: { type: "flag", help: "If only the vault's copy is left, restore the session first" },
-  force: { type: "flag", help: "Do not ask if the session is already running" },
-  reopen: { type: "flag", help: "Reopen in tmux windows what a reboot or a crash cut off" },
-  dismiss: { type: "flag", help: "Stop listing those sessions as cut off, and reopen none" },
-  ...MATCHING,
-  ...SCOPE,
-  ...REDACTION,
-} as const;
-
-function refuse(blocker: LaunchBlocker, session: Session): void {
-  if (blocker.type === "not-installed") {
-    const remedy = `Install it, or set bin under [agents.${session.agent}] in ~/.ahrc`;
-    throw new UserError(`${blocker.program} was not found on PATH. ${remedy}.`);
-  }
-  if (blocker.type === "folder-gone") {
-    const other = blocker.offers[0]?.path ?? "PATH";
-    throw new UserError(
-      `The folder ${blocker.folder} is gone. Name another, as in: ah resume ${session.id} --cwd ${other}`,
-    );
-  }
-}
+import { RESUME_OPTIONS } from "./options.ts";
 
 function askAboutRunning({ pid }: LiveSession, launches: Launch[], fork: ReturnType<typeof buildLaunch>): Result {
   const forks: LaunchOption[] = "refused" in fork ? [] : [{ key: "f", label: "fork it", launches: [fork] }];
@@ -65,8 +37,8 @@ async function restoreSession(run: CommandContext, session: Session, folder: str
   run.note(`Restored ${pluralize(written.length, unit)}.`);
 }
 
-async function runResume(values: Values<typeof OPTIONS>, run: CommandContext): Promise<Result> {
-  const forOne = ["prompt", "fork", "cwd", "restore", "force", ...Object.keys(MATCHING)];
+async function runResume(values: Values<typeof RESUME_OPTIONS>, run: CommandContext): Promise<Result> {
+  const forOne = ["prompt", "fork", "in", "at", "budget", "cwd", "restore", "force", ...Object.keys(MATCHING)];
   refuseTogether(values, "reopen", forOne);
   refuseTogether(values, "dismiss", [...forOne, "reopen", "print"]);
   if (values.reopen || values.dismiss) {
@@ -76,9 +48,16 @@ async function runResume(values: Values<typeof OPTIONS>, run: CommandContext): P
       );
     return (await import("./reopen.ts")).runReopen(values, run);
   }
+  refuseTogether(values, "restore", ["in", "at"]);
+  const asksForCopy = values.in !== undefined || values.at !== undefined;
+  if (values.budget !== undefined && !asksForCopy) throw new UserError("--budget needs --in or --at.");
   const { context } = run;
   const history = await run.history({ promptsOnly: values.session !== undefined });
   const { session } = await resolveSessionOrNewest(values, history, run.now);
+  if (asksForCopy || (getAgent(session).writer && needsCopy(session, { folder: values.cwd }, context.host))) {
+    if (session.kept && values.restore) await restoreSession(run, session, session.cwd, true);
+    return (await import("./run-transfer.ts")).runTransfer(values, run, session);
+  }
   const mode = values.fork ? "fork" : "resume";
   const request: LaunchRequest = { mode, folder: values.cwd, extraArgs: values.extra_args, prompt: values.prompt };
   const launch = buildLaunch(context, session, request);
@@ -92,7 +71,7 @@ async function runResume(values: Values<typeof OPTIONS>, run: CommandContext): P
   }
 
   const blockers = findLaunchBlockers(context, session, request);
-  for (const blocker of blockers) refuse(blocker, session);
+  refuseBlocked(blockers, session);
   if (session.kept) await restoreSession(run, session, launch.cwd, values.restore);
   const launches = [...blockers.flatMap((blocker) => (blocker.type === "archived" ? blocker.unarchive : [])), launch];
   if (launches.length > 1) run.note("This session is archived, so its agent is asked to unarchive it first.");
@@ -110,9 +89,10 @@ export const resume = declare(
     examples: [
       ["ah resume", "the newest session in this folder"],
       ["ah resume 3f2a -- --model opus", "with further arguments for the agent"],
+      ["ah resume 3f2a --in codex", "in another agent, with the whole conversation"],
       ["ah resume --reopen", "all that were open before a reboot or a crash"],
     ],
-    options: OPTIONS,
+    options: RESUME_OPTIONS,
     formats: [],
     picker: {
       ...SESSION_PICKER,

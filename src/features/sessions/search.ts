@@ -87,6 +87,7 @@ async function runSearch(values: SearchValues, run: CommandContext): Promise<Res
   const history = await run.history();
   const occurrences = new Occurrences(history.texts, matcher, kinds);
   const sessions = listSessionsInScope(values, history, run.now, occurrences.rows);
+  occurrences.skipCopiesAmong(sessions);
   const most = (values.max_matches ?? DEFAULT_MAX_MATCHES) || Number.POSITIVE_INFINITY;
   // Reaching the default limit is reported, so one extra match is looked for.
   const wanted = values.max_matches === undefined ? most + 1 : most;

@@ -37,12 +37,15 @@ export function listCommandRuns(index: Index, command: string, folders: readonly
 
 export type Ancestor = Pick<Session, "key" | "kept" | "cwd" | "otherFolders">;
 
-/** A session, and those that it descends from as a subagent or a fork. */
+/** A session, and those that it descends from as a subagent, a fork or a copy. */
 export function readAncestry(index: Index, source: number): Ancestor[] {
   const sql = `WITH RECURSIVE line (source, parent, original) AS (
       SELECT source, parent_id, coalesce(forked_from, copied_from) FROM sessions WHERE source = ?
       UNION SELECT sessions.source, parent_id, coalesce(forked_from, copied_from)
-      FROM line JOIN sessions ON sessions.id IN (parent, original))
+      FROM line JOIN sessions ON sessions.id IN (parent, original)
+      UNION SELECT sessions.source, parent_id, coalesce(forked_from, copied_from)
+      FROM line JOIN links ON links.source = line.source AND kind IN ('copy', 'copy-ancestor')
+      JOIN sessions ON sessions.id IN (value, substr(value, instr(value, ':') + 1)))
     SELECT agent || char(10) || roots.path || char(10) || key, kept, cwd, other_folders
     FROM line JOIN sessions USING (source) JOIN sources ON sources.id = source JOIN roots ON roots.id = root`;
   return index

@@ -4,6 +4,7 @@ import type { Agent, Instructions } from "./agent.ts";
 import { isCoworkRoot, listCoworkRoots, listCoworkSources } from "./claude/cowork.ts";
 import { fileBackups } from "./claude/file-history.ts";
 import { claudeExits, listClaudeLiveSessions } from "./claude/live.ts";
+import { isProjectName } from "./claude/project-name.ts";
 import { claudePromptLog } from "./claude/prompt-log.ts";
 import { listClaudeSources } from "./claude/sources.ts";
 import { readClaudeTranscript, readRawRows } from "./claude/transcript.ts";
@@ -14,14 +15,6 @@ import { listXcodeHomes } from "./shared/folders.ts";
 import { defineMovableHome } from "./shared/profile.ts";
 
 const home = defineMovableHome("CLAUDE_CONFIG_DIR", ".claude");
-
-/** Claude Code truncates a longer name to this length and appends a hash. */
-const LONGEST_NAME = 200;
-
-function isFor(name: string, project: string): boolean {
-  const encoded = project.replace(/[^a-zA-Z0-9]/g, "-");
-  return name === encoded || (encoded.length > LONGEST_NAME && name.startsWith(`${encoded.slice(0, LONGEST_NAME)}-`));
-}
 
 const instructions: Instructions = {
   homes: home.roots,
@@ -37,7 +30,7 @@ const instructions: Instructions = {
     memory: [".claude/agent-memory/*/*.md", ".claude/agent-memory-local/*/*.md"],
     skill: [".claude/skills/*/SKILL.md"],
   },
-  perProject: [{ under: "projects", files: { memory: ["memory/*.md"] }, isFor }],
+  perProject: [{ under: "projects", files: { memory: ["memory/*.md"] }, isFor: isProjectName }],
 };
 
 export const claude: Agent = {
@@ -72,6 +65,7 @@ export const claude: Agent = {
   installedAt: ({ home }) => [join(home, ".local/bin/claude"), join(home, ".claude/local/claude")],
   resume: (session, options) => ["--resume", session.id, ...toPositionalPrompt(options)],
   fork: (session, options) => ["--resume", session.id, "--fork-session", ...toPositionalPrompt(options)],
+  writer: async () => (await import("./claude/writer.ts")).claudeWriter,
   start: toPositionalPrompt,
   // `--tools` covers only the built-in tools. The settings could name a mode that skips permissions, and hooks.
   oneShotArgs: [

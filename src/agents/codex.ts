@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { asText, asTime } from "../model/json.ts";
-import type { Agent, Instructions, StartOptions } from "./agent.ts";
+import type { Agent, Instructions } from "./agent.ts";
+import { toPromptArguments, toResumeArguments } from "./codex/arguments.ts";
 import { isDetached } from "./codex/daemon.ts";
 import { codexExits } from "./codex/exits.ts";
 import { addTerminals, isWaitingTitle, listCodexLiveSessions } from "./codex/live.ts";
@@ -10,9 +11,6 @@ import { codexFormat } from "./known-formats.ts";
 import { findCodexTargets } from "./setup-targets.ts";
 import { listXcodeHomes } from "./shared/folders.ts";
 import { defineMovableHome } from "./shared/profile.ts";
-
-/** After `--`, a prompt cannot be parsed as an option or a subcommand. */
-const toPromptArguments = ({ prompt }: StartOptions) => (prompt ? ["--", prompt] : []);
 
 const home = defineMovableHome("CODEX_HOME", ".codex");
 
@@ -57,8 +55,9 @@ export const codex: Agent = {
     sandbox: ["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"],
   },
   program: "codex",
-  resume: (session, options) => ["resume", session.id, ...toPromptArguments(options)],
-  fork: (session, options) => ["fork", session.id, ...toPromptArguments(options)],
+  resume: (session, options) => toResumeArguments("resume", session.id, options),
+  fork: (session, options) => toResumeArguments("fork", session.id, options),
+  writer: async () => (await import("./codex/writer.ts")).codexWriter,
   start: toPromptArguments,
   unarchive: (session) => ["unarchive", session.id],
 };

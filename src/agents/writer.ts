@@ -17,6 +17,8 @@ export type Destination = Readonly<{
   version: string;
   /** The user's first prompt. If the arguments leave it out, nothing is written and the user is told. */
   prompt?: string;
+  /** The user's further arguments for the agent, from the settings and the command line. They are added to `args`. */
+  extraArgs?: readonly string[];
   host: Host;
 }>;
 

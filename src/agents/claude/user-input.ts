@@ -76,6 +76,8 @@ export function isFromPerson(marks: Json): boolean {
 /** Classifies each block of a message separately. `marks` is the message's row or, for a queued prompt, its attachment. */
 export function classifyMessage(content: unknown, marks: Json, at: Time): UserInput[] {
   if (marks.isMeta === true) return [];
+  // `ah` marks the messages that it copies from another session. They hold no added context.
+  if (marks.verbatim === true) return [{ type: "prompt", at, text: extractBlockTexts(content).join("\n") }];
   const found: UserInput[] = [];
   const words: string[] = [];
   for (const block of extractBlockTexts(content)) {

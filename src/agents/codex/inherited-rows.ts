@@ -14,6 +14,8 @@ const restoreState = (saved: Json) => ({
   imported: saved.imported === true,
   /** Where a subagent's own rows start. */
   endOrdinal: asNumber(saved.endOrdinal),
+  /** In a fork that `ah` wrote, the time up to which rows are copies. */
+  endTime: asNumber(saved.endTime),
   /** The time of the previous row, unless the turn has an id to compare instead. */
   previousAt: asNumber(saved.previousAt),
   /**
@@ -46,7 +48,8 @@ export class InheritedRows {
 
   addOwnMeta(meta: Json, at: Time): void {
     this.#state.endOrdinal = asNumber(meta.subagent_history_start_ordinal);
-    this.active = this.lacksEvents;
+    this.#state.endTime = asNumber(meta.copied_until);
+    this.active = this.lacksEvents || this.#state.endTime !== undefined;
     this.#state.id = this.active || parseHistoryBase(meta) ? undefined : asText(meta.id);
     this.#state.forked = asText(meta.forked_from_id) !== undefined;
     this.#state.previousAt = at ?? undefined;
@@ -70,6 +73,7 @@ export class InheritedRows {
   /** Whether this is the first of the session's own rows after a copy. */
   endsAt(row: Json, at: Time): boolean {
     if (this.#state.endOrdinal !== undefined) return (asNumber(row.ordinal) ?? -1) >= this.#state.endOrdinal;
+    if (this.#state.endTime !== undefined) return at !== null && at > this.#state.endTime;
     if (!this.#state.id) return false;
     const payload = asRecord(row.payload);
     if (payload.type === "task_started") {
@@ -114,6 +118,7 @@ export class InheritedRows {
     this.active = false;
     this.#state.id = undefined;
     this.#state.endOrdinal = undefined;
+    this.#state.endTime = undefined;
     this.#state.opening = undefined;
   }
 

@@ -41,6 +41,8 @@ export function parseCodexFacts(meta: Json): SessionFacts {
   const { source, originator } = meta;
   return {
     id: asText(meta.id) || undefined,
+    // Only `ah` stores a title here. It never changes the file in which Codex lists its own.
+    title: asText(meta.thread_name) || undefined,
     branch: asText(asRecord(meta.git).branch),
     automated: source === "exec" || source === "mcp" || (source === undefined && originator === "codex_exec"),
     ...(parseSubagentFacts(meta) ?? parseForkFacts(meta)),

@@ -70,6 +70,11 @@ export class PromptTracker {
     this.#add(parsePromptItem(item, at));
   }
 
+  addVerbatim(prompt: Prompt): void {
+    this.#add(prompt);
+    this.#state.hasEvents = true;
+  }
+
   addEvent(words: string, images: number, at: Time): void {
     const prompt = parsePrompt(words, images, at);
     if (this.#state.shown === undefined) {

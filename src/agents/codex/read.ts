@@ -12,7 +12,7 @@ import { CodexTranscript } from "./transcript.ts";
 const CHEAP_TO_READ_BYTES = 4 * 1024 * 1024;
 
 /** Reads the files of one session in order: its ancestors, its first file, and one more for each rewind. */
-class RolloutReader {
+export class RolloutReader {
   readonly #paths: readonly string[];
   /** The first entry of each row that is still in the conversation. This is tracked only if a rewind follows. */
   readonly #marks: { ordinal: number; entry: number }[] = [];
@@ -21,6 +21,7 @@ class RolloutReader {
     private readonly source: Source,
     private readonly transcript: CodexTranscript,
     private readonly out: Recorder,
+    private readonly onRow?: (row: Json) => void,
   ) {
     this.#paths = [...(source.others ?? []), source.path];
   }
@@ -86,6 +87,7 @@ class RolloutReader {
 
   #addRow(row: Json): void {
     const entry = this.out.next;
+    this.onRow?.(row);
     this.transcript.addRow(row);
     if (this.#paths.length > 1 && this.out.next > entry)
       this.#marks.push({ ordinal: asNumber(row.ordinal) ?? 0, entry });

@@ -105,6 +105,10 @@ export class CodexTranscript {
       this.endTurn();
       this.#copy.end();
     }
+    if (row.verbatim === true) {
+      this.#readVerbatim(payload, at);
+      return;
+    }
     const fromModel = type === "response_item" && (MODEL_OUTPUT.has(payload.type) || payload.role === "assistant");
     if (fromModel) this.#tokens.markResponded(payload, this.#copy.active);
     else if (!this.hidesScript) this.#tokens.release();
@@ -122,6 +126,13 @@ export class CodexTranscript {
     else if (type === "token_usage_record" && !this.#copy.active) {
       this.#tokens.record(payload, at, this.#state.model, this.hidesScript);
     }
+  }
+
+  /** `ah` marks the messages that it copies from another session. They hold no added context, and each has an event. */
+  #readVerbatim({ type, message }: Json, at: Time): void {
+    const text = asText(message) ?? "";
+    if (type === "user_message") this.#prompts.addVerbatim({ type: "prompt", at, text });
+    else if (type === "agent_message") this.out.add({ type: "reply", at, text });
   }
 
   #readLegacyRow(row: Json): void {

@@ -35,7 +35,6 @@ export const claudeWriter: Writer = {
   tested: ["2.1.358"],
   write: ({ title, messages }, to) => createSession(toRows(messages), title, to),
   forkAt(session, turn, to) {
-    if (session.kept || session.subagent || !session.resumable) return undefined;
     // The mark is the one that `/branch` writes. A `slug` names a plan file, which the fork must not overwrite.
     const rows = listRowsThrough(session, turn.number)?.map(({ permissionMode, slug, ...row }) => ({
       ...row,

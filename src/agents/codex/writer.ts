@@ -65,7 +65,6 @@ export const codexWriter: Writer = {
     createSession(toRows(messages), { thread_name: title, model_provider: findProvider(to) }, to),
   /** The fork is a whole copy. One that refers to the original's rows, as Codex's own do, would need its database. */
   forkAt(session, turn, to) {
-    if (session.kept || session.subagent || !session.resumable) return undefined;
     const copy = listRowsThrough(session, turn.number);
     if (!copy) return undefined;
     const { history_mode, base_instructions, model_provider } = copy.meta;

@@ -143,7 +143,8 @@ export async function prepareTransfer(history: History, session: Session, reques
   const inRoot = { ...session, root, kept: false };
   const program = { ...resolveLaunchProgram(context, inRoot, { mode: "new", agent: target }), cwd };
   const version = await runQuietly({ ...program, args: ["--version"] }, host).catch(() => "");
-  const to = { root, cwd, id: randomUUID(), now: Date.now(), version, prompt, host };
+  const extraArgs = addUserArguments(context, agent, [], request.extraArgs);
+  const to = { root, cwd, id: randomUUID(), now: Date.now(), version, prompt, extraArgs, host };
   const job = { history, session, request, plan, writer };
   try {
     const native = copyNatively(job, to);

@@ -84,7 +84,7 @@ function packBits(words: DataView, bits: Uint8Array): void {
 export function buildBloomFilter(normalized: Buffer): Buffer {
   const width = Math.min(MAX_SLICE_BYTES, Math.max(1, Math.ceil(normalized.length / (8 * SLICES))));
   const bits = Buffer.alloc(width * SLICES);
-  markNgrams(normalized, MARKS, width, getTrigramMarks());
+  markNgrams(normalized, MARKS, width, getTrigramMarks(normalized));
   if (!isAscii(normalized)) markCharacters(normalized, MARKS, width);
   packBits(MARK_WORDS, bits);
   MARKS.fill(0, 0, 8 * bits.length);

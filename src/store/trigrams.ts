@@ -37,22 +37,28 @@ export function assignFreshTrigrams(index: Index, segment: number): void {
 }
 
 let marks: Buffer | undefined;
-let isMarked = false;
+/** The first bytes that the marks may have. Checking the others would take most of the time of a small write. */
+const markedLeads = new Uint8Array(LEADS);
+/** A larger write is assumed to have every byte. */
+const SMALL_WRITE_BYTES = 128 * 1024;
+let markedBytes = 0;
 
 /** A byte for each trigram, set while building Bloom filters. Bytes are faster than bits, and few pages are touched. */
-export function getTrigramMarks(): Uint8Array {
+export function getTrigramMarks(text: Uint8Array): Uint8Array {
   marks ??= Buffer.alloc(LEADS * RESTS);
-  isMarked = true;
+  markedBytes += text.length;
+  if (markedBytes > SMALL_WRITE_BYTES) markedLeads.fill(1);
+  else for (let i = 0; i < text.length; i++) markedLeads[text[i] ?? 0] = 1;
   return marks;
 }
 
 /** Adds the trigrams that this thread has marked since the last flush to a segment. */
 export function flushTrigrams(index: Index, segment: number): void {
-  if (!isMarked) return;
+  if (markedBytes === 0) return;
   const [clear, found] = [Buffer.alloc(RESTS), new Uint16Array(RESTS)];
   for (let lead = 0; marks && lead < LEADS; lead++) {
     const part = marks.subarray(lead * RESTS, (lead + 1) * RESTS);
-    if (part.equals(clear)) continue;
+    if (!markedLeads[lead] || part.equals(clear)) continue;
     const known = readSuffixes(index, segment, lead);
     for (const rest of known) part[rest] = 1;
     const count = takeMarks(part, found);
@@ -60,7 +66,8 @@ export function flushTrigrams(index: Index, segment: number): void {
     const rests = addChecksum(new Uint8Array(found.buffer, 0, 2 * count));
     index.run("REPLACE INTO triples VALUES (?, ?)", getRowId(segment, lead), rests);
   }
-  isMarked = false;
+  markedLeads.fill(0);
+  markedBytes = 0;
 }
 
 function takeMarks(part: Uint8Array, found: Uint16Array): number {

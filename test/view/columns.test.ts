@@ -35,6 +35,17 @@ test("a column with one value gives its room to long titles, and stays beside sh
   expect(drawRows(twoBranches("Carry on"), 80)[0]).toMatch(/Carry on +app +one +claude +1 +now/);
 });
 
+test.each([80, 120, 200])("agents that differ are named at %i columns, beside projects and branches", (columns) => {
+  const view = openView({ columns, rows: 32 });
+  const createRow = (agent, index) =>
+    makeRow(agent, {
+      project: `project-${index}`,
+      session: { agent, title: `${index} ${TITLE}`, branch: `feat/ledger-${index}` },
+    });
+  view.list(["claude", "codex"].map(createRow));
+  expect(view.screen()).toMatch(/0 Carry.*ledger-0 +claude .*1 Carry.*ledger-1 +codex /s);
+});
+
 test("a wide terminal shows whole titles", () => {
   expect(drawRows([{ branch: "feat/ledger" }, { branch: "main" }], 200, 50)[0]).toContain(TITLE);
 });

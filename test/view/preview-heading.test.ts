@@ -38,6 +38,13 @@ test.each([
   expect(toPlainLines(renderPreviewHeading(preview(160, rows).state))).toEqual(kept.map((index) => LINES[index]));
 });
 
+test("a long folder gives way to the branch", () => {
+  const view = openView({ columns: 120, rows: 32 });
+  view.list([makeRow("a", { folder: "/srv/checkouts/payments/shop-ledger", session: { branch: "feat/ledger" } })]);
+  view.page(["The reply"]);
+  expect(toPlainLines(renderPreviewHeading(view.state))).toContain("claude · shop-ledger · feat/ledger");
+});
+
 test("the stacked preview has them on its rules", () => {
   expect(preview(80, 24).screen()).toMatch(
     /Title a.*folder gone.*The reply.*handed off to codex: Title c ─+ PR #7 · 4 commits/s,

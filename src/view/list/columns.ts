@@ -22,7 +22,7 @@ type Column = Readonly<{
 }>;
 
 /** A live session is on the branch that its folder has now. A detached checkout is named by its worktree. */
-function readBranch({ session, activity, currentBranch, worktree }: ListRow): string {
+export function readBranch({ session, activity, currentBranch, worktree }: ListRow): string {
   const branch = (activity && currentBranch) || session.branch;
   return branch && branch !== "HEAD" ? branch : (worktree ?? "");
 }
@@ -45,9 +45,10 @@ const SORTED_COLUMNS: Readonly<Record<string, ColumnName>> = { cost: "cost", len
 
 /**
  * Titles keep `fair` cells before a column gives way, `least` before one that tells rows apart does, and `most` before
- * one with a single value does. Names are shown whole only if that leaves titles `spare` more than most of them need.
+ * one with a single value does. Agents that differ are named if titles then keep `short`. Names are shown whole only if
+ * that leaves titles `spare` more than most of them need.
  */
-const TITLE = { least: 14, fair: 32, most: 80, spare: 8 };
+const TITLE = { least: 14, short: 24, fair: 32, most: 80, spare: 8 };
 const GAP = 2;
 /** The cursor and the mark before a title, and the space that ends a row. */
 const MARGINS = 4;
@@ -141,7 +142,7 @@ function createPlan(listing: Listing, chosen: readonly ColumnName[] | null, widt
   const stateWidth = rows.some(({ activity }) => activity) ? GAP + (shortState ? 3 : STATE_CELL_WIDTH) : 0;
   const kept = new Set(candidates);
   const split = () => {
-    const all = [...kept];
+    const all = candidates.filter((column) => kept.has(column));
     const start = all.findLastIndex(({ name }) => !isInTail(name)) + 1;
     const sum = (some: typeof all) => some.reduce((total, column) => total + GAP + column.width, 0);
     const [columns, tail] = [all.slice(0, start), all.slice(start)];
@@ -151,6 +152,9 @@ function createPlan(listing: Listing, chosen: readonly ColumnName[] | null, widt
   const wanted = Math.min(TITLE.most, findUsualWidth(rows.map(({ session }) => measureText(session.title))));
   const inYieldOrder = candidates.toSorted((a, b) => b.titleWidth - a.titleWidth || a.order - b.order);
   for (const column of inYieldOrder) if (split().titleWidth < Math.min(wanted, column.titleWidth)) kept.delete(column);
+  // The agent gives way early so that it displaces no other column, and then takes its room from the titles.
+  const agent = candidates.find(({ name, values }) => name === "agent" && values.length > 1);
+  if (agent && split().titleWidth - GAP - agent.width >= Math.min(wanted, TITLE.short)) kept.add(agent);
   const widen = (size: "usual" | "most", titleWidth: number) => {
     const growing = [...kept];
     const needs = growing.map((column) => column[size] - column.width);

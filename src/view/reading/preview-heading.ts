@@ -4,6 +4,7 @@ import { pluralize } from "../../model/amounts.ts";
 import { type Line, measureLine, toSpan, truncate } from "../../model/line.ts";
 import { getBaseName, shortenPath } from "../../model/paths.ts";
 import { formatTags } from "../../model/tags.ts";
+import { readBranch } from "../list/columns.ts";
 import { describeLiveState, renderOverlaps } from "../list/live-cells.ts";
 import { listRowMarks } from "../list/marks.ts";
 import type { ListRow, TranscriptPage } from "../protocol.ts";
@@ -82,11 +83,15 @@ function listParts(state: BrowserState, width: number): HeadingPart[] {
   const { editedFiles, prompts } = shown.page.overview;
   const { home } = state.context.host;
   const title = [toSafeSpan(session.title || "(no prompt)", BOLD)];
-  const where = joinWithDots([
-    toSpan(getAgent(session).id, THEME.agent),
-    toSafeSpan(shortenPath(shown.row.folder ?? "", home), THEME.project),
-    toSafeSpan(session.branch ?? "", THEME.branch),
-  ]);
+  const renderWhere = (folder: string) =>
+    joinWithDots([
+      toSpan(getAgent(session).id, THEME.agent),
+      toSafeSpan(folder, THEME.project),
+      toSafeSpan(readBranch(shown.row), THEME.branch),
+    ]);
+  const folder = shortenPath(shown.row.folder ?? "", home);
+  // A long path would crowd out the branch.
+  const where = renderWhere(measureLine(renderWhere(folder)) > width ? getBaseName(folder) : folder);
   const when = joinWithDots([
     toSpan(formatTimeSpan(session.createdAt, session.modifiedAt, state.now), DIM),
     toSpan(pluralize(session.promptCount, "prompt"), DIM),

@@ -4,6 +4,7 @@ import { isWaiting } from "../../model/live-activity.ts";
 import type { Ending } from "../../model/session-fields.ts";
 import { describeError } from "../../model/user-error.ts";
 import type { Area } from "../layout.ts";
+import { readBranch } from "../list/columns.ts";
 import type { ListRow } from "../protocol.ts";
 import { type BrowserState, getLayout } from "../state.ts";
 import {
@@ -63,7 +64,7 @@ function renderTitleRule(row: ListRow, position: Line, width: number, now: numbe
   const room = width - TITLE_CELLS;
   const right = measureLine(both) <= room || notes.length === 0 ? both : truncate(notes, room);
   const title = toSafeSpan(row.session.title, BOLD);
-  const full = joinWithDots([title, toSafeSpan(row.session.branch ?? "", THEME.branch)]);
+  const full = joinWithDots([title, toSafeSpan(readBranch(row), THEME.branch)]);
   return renderRule(width, measureLine(full) + measureLine(right) + 9 <= width ? full : [title], right);
 }
 

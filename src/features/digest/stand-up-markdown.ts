@@ -39,6 +39,12 @@ function chooseHeadline({ title, named, pullRequests, commits }: ThreadWork): st
   return texts.find((text) => !HOUSEKEEPING.test(text)) ?? texts[0] ?? title;
 }
 
+/** A plan's heading and its commit's subject often differ only in case, quotes or a full stop. */
+function isSameWording(a: string, b: string): boolean {
+  const fold = (text: string) => text.replace(/[`"']|\.$/g, "").toLowerCase();
+  return fold(a) === fold(b);
+}
+
 const formatHash = (hash: string) => formatInlineCode(hash.slice(0, 7));
 
 function listCommitLines(commits: ThreadWork["commits"], most: number, total: number): string[] {
@@ -62,13 +68,13 @@ function describeUncommitted({ files, outcome, status }: ThreadWork): string[] {
 function formatThread(thread: ThreadWork, details: number, ids: boolean): string {
   const { reason, pullRequests, commits, sessions } = thread;
   const headline = chooseHeadline(thread);
-  const own = commits.find(({ subject }) => subject === headline);
+  const own = commits.find(({ subject }) => isSameWording(subject, headline));
   const others = commits.filter((commit) => commit !== own);
   const newest = sessions.at(-1);
   const notes = [own && formatHash(own.hash), ids && newest && sanitizeLine(formatShortId(newest))].filter(Boolean);
   const lines = [
     ...pullRequests.map(({ url, title }) =>
-      toLine(title && title !== headline ? `PR: ${clip(title, 100)} (${url})` : `PR: ${url}`, 6 * LINE),
+      toLine(title && !isSameWording(title, headline) ? `PR: ${clip(title, 100)} (${url})` : `PR: ${url}`, 6 * LINE),
     ),
     ...(commits.length > 0
       ? listCommitLines(others, details, commits.length)

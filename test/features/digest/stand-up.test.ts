@@ -87,6 +87,13 @@ test("a period reads as a stand-up, in which a thread counts once", async () => 
   ]);
 });
 
+test("a commit that repeats its thread's title but for case and quotes shares its line", async () => {
+  const { run } = makeWeek();
+  await run(["mark", sessionId(1), "--name", "add `partial` refunds"]);
+  const { stdout } = await run(["digest", "--since", "2026-03-02"]);
+  expect(stdout.match(/.*partial.*`2222aaa`.*/g)).toEqual(["- add `partial` refunds (`2222aaa`)"]);
+});
+
 test("the data has threads beside the days, and a model gets ids but no hidden session", async () => {
   const { json, run } = makeWeek();
   const [data] = await json(["digest", "--since", "2026-03-02"]);

@@ -72,7 +72,7 @@ export async function runSharingTask(
 ): Promise<TaskResult> {
   if (task.type === "export") return exportSessions(task, context, isClosed);
   const { row } = task;
-  if (task.type === "find-agents") return { type: "agents", row, agents: listInstalledTargets(context) };
+  if (task.type === "find-agents") return { type: "agents", row, at: task.at, agents: listInstalledTargets(context) };
   return withIndexedSession(context, row.session.key, { masked: true }, async (history, session) => {
     const { request, paste } = await prepareHandoff(history, session, { to: task.to, note: task.note });
     return { type: "handoff-prepared", row, request, paste };

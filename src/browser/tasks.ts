@@ -43,13 +43,13 @@ export type BrowserExit = Readonly<{ type: "exit"; status: number }>;
 
 const reportSuccess = (text: string): TaskResult => ({ type: "finished", message: { text, tone: "done" } });
 
-async function handOver(launch: Launch, deps: TaskDeps, paste?: string): Promise<BrowserExit> {
+async function handOver(launch: Launch, deps: TaskDeps, notes: readonly string[]): Promise<BrowserExit> {
   const { context, terminal, onHandover } = deps;
   const prints = deps.demo || deps.prints;
   const { host } = context;
   terminal.release();
   (prints ? process.stdout : process.stderr).write(`${formatShellCommand(launch, host.platform)}\n`);
-  if (paste) process.stderr.write(`Paste this as the first prompt:\n${sanitizeLine(paste)}\n`);
+  for (const note of notes) process.stderr.write(`${sanitizeLine(note)}\n`);
   return { type: "exit", status: prints ? 0 : await runInTerminal(launch, host, onHandover) };
 }
 
@@ -65,10 +65,15 @@ async function launch(attempt: LaunchAttempt, deps: TaskDeps): Promise<TaskResul
     ({ type }) => !accepted.includes(type) && !(demo && (type === "not-installed" || type === "running")),
   );
   if (blocker) return { type: "blocked", attempt, blocker };
+  if (attempt.copy) {
+    const copy = await (await import("./transfer.ts")).prepareCopy(attempt, context, deps.prints);
+    return deps.isClosed() ? { type: "returned" } : handOver(copy.launch, deps, copy.notes);
+  }
   if (isGone) await deps.vaultActions.restore(row.session);
   if (prepare && !demo) await runQuietly(prepare, context.host);
   if (deps.isClosed()) return { type: "returned" };
-  if (place === "terminal" || demo) return handOver(command, deps, attempt.paste);
+  if (place === "terminal" || demo)
+    return handOver(command, deps, attempt.paste ? ["Paste this as the first prompt:", attempt.paste] : []);
   const inProfile = addProfileVariables(command, row.session, context.host);
   await openInTmuxWindow(inProfile, row.session.title, context.host, { focus: false });
   return reportSuccess("Resumed in a new tmux window");

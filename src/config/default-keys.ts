@@ -65,6 +65,7 @@ export const DEFAULT_KEYS = {
   "reader.thinking": ["T"],
   "reader.select": ["v"],
   "reader.copy": ["y"],
+  "reader.fork": ["f"],
   "reader.transcript": ["1"],
   "reader.changes": ["2"],
   "reader.commands": ["3"],

@@ -26,6 +26,7 @@ export type LaunchRequest = Readonly<{
 
 type Refusal = { refused: string };
 
+export const FILES_STAY = "Files are not put back: they stay as they are now.";
 export const UNSAFE_ID = /^-|^$|\p{Cc}/u;
 
 export const containsPrompt = (args: readonly string[], prompt: string) => args.some((arg) => arg.includes(prompt));

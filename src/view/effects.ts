@@ -38,6 +38,8 @@ export type LaunchAttempt = Readonly<{
   prepare?: Launch;
   /** A line for the user to paste into the agent. */
   paste?: string;
+  /** The new session starts as a copy of the conversation, through the turn of the entry `at` if that is given. */
+  copy?: Readonly<{ at?: number }>;
 }>;
 
 export type PreparedHandoff = Readonly<{ row: ListRow; request: LaunchRequest; paste: string | null }>;
@@ -54,7 +56,7 @@ export type BrowserTask =
   | Readonly<{ type: "open-windows"; batch: Batch }>
   | Readonly<{ type: "reopen" | "dismiss"; sessions: readonly Session[] }>
   | Readonly<{ type: "pager"; key: string }>
-  | Readonly<{ type: "find-agents"; row: ListRow }>
+  | Readonly<{ type: "find-agents"; row: ListRow; at?: number }>
   | Readonly<{ type: "prepare-handoff"; row: ListRow; to: AgentRef; note: string }>
   | Readonly<{ type: "copy-and-launch"; attempt: LaunchAttempt }>
   | (ExportRequest & Readonly<{ type: "export" }>)
@@ -68,7 +70,7 @@ export type TaskResult =
   | Readonly<{ type: "changed"; change: SessionChange; inverse: MarksChanges }>
   | Readonly<{ type: "blocked"; attempt: LaunchAttempt; blocker: BrowserLaunchBlocker }>
   | Readonly<{ type: "moved"; attempt: LaunchAttempt }>
-  | Readonly<{ type: "agents"; row: ListRow; agents: readonly AgentRef[] }>
+  | Readonly<{ type: "agents"; row: ListRow; agents: readonly AgentRef[]; at?: number }>
   | (PreparedHandoff & Readonly<{ type: "handoff-prepared" }>)
   | Readonly<{ type: "exists"; request: ExportRequest; files: readonly string[] }>
   | Readonly<{ type: "exported"; message: StatusMessage }>

@@ -107,6 +107,7 @@ function listReaderHints(state: BrowserState): readonly Hint[] {
     ["reader.open", "open", 3],
     ...includeIf(isInSubagent(state), ["reader.parent", "parent", 2]),
     ["reader.select", "select", 4],
+    ["reader.fork", "fork here", 7],
     ["reader.tool_calls", "tools", 8],
     ["reader.find", "find", 2],
     ...listEnterHints(state, 1),

@@ -1,6 +1,7 @@
 /** The browser as a pure function: it maps a state and a message to the next state and its effects. */
 
 import { openReplace } from "./dialogs/export.ts";
+import { openForkAtTurn } from "./dialogs/fork-at-turn.ts";
 import { openAgents, startHandoff } from "./dialogs/handoff.ts";
 import { openBlockerMenu } from "./dialogs/launch-blockers.ts";
 import { closeDialog, openQueries, openTextPage } from "./dialogs/open.ts";
@@ -57,7 +58,9 @@ function applyTaskResult(state: BrowserState, result: TaskResult): BrowserState 
     case "moved":
       return startLaunch(emit(state, { type: "request", request: { type: "reload" } }), result.attempt);
     case "agents":
-      return openAgents(state, result.row, result.agents);
+      return result.at === undefined
+        ? openAgents(state, result.row, result.agents)
+        : openForkAtTurn(state, result.row, result.agents, result.at);
     case "handoff-prepared":
       return startHandoff(state, result);
     case "exported":

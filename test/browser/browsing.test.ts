@@ -259,15 +259,15 @@ describe("the terminal", () => {
       [KEYS.wheelDown(5, 5), matchSelectedRow("Login should")],
       [click("Add dark"), matchSelectedRow("Add dark")],
     );
-    await play(pty, [click("❯  Add dark"), /^ Add dark mode · codex/], [ctrl("x"), "fork and resume"]);
-    pty.type(click("fork and resume"));
+    await play(pty, [click("❯  Add dark"), /^ Add dark mode · codex/], [ctrl("x"), "fork whole session"]);
+    pty.type(click("fork whole session"));
     await pty.exited;
     expect(readProgramCalls(home)).toMatchObject([{ program: "codex", args: ["fork", expect.any(String)] }]);
   });
 
   test("NO_COLOR leaves out every colour", async () => {
     const pty = await browse(makeBrowserHistory({ env: { NO_COLOR: "1" } }));
-    await play(pty, ["sleep", "match 1 of 1"], [ctrl("x"), "fork and resume"]);
+    await play(pty, ["sleep", "match 1 of 1"], [ctrl("x"), "fork whole session"]);
     expect(pty.output()).not.toMatch(/\x1b\[(\d+;)*(3[0-8]|9[0-7])(;\d+)*m/);
   });
 

@@ -21,7 +21,7 @@ const packageOf = ({ args }) => readFileSync(/"(.*\.md)"/.exec(args.at(-1))?.[1]
 
 test("h lists the installed agents, and starts the chosen one on a masked package", async () => {
   const { home, pty } = await withToken();
-  pty.type(`${ctrl("x")}h`);
+  pty.type(`${ctrl("x")}h2`);
   await pty.waitFor(/1 +Codex.*\n.*2 +Claude Code +a fresh session.*\n╰/);
   pty.type(`1check the logs${enter}`);
   expect((await pty.exited).exitCode).toBe(0);
@@ -33,6 +33,41 @@ test("h lists the installed agents, and starts the chosen one on a masked packag
   });
   expect(packageOf(call)).toContain("deploy with [redacted]");
   expect(packageOf(call)).not.toContain(TOKEN);
+});
+
+const readNew = (home, folder, known) =>
+  readdirSync(join(home.path, folder), { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".jsonl") && name.includes(known))
+    .map((name) => readFileSync(join(home.path, folder, name), "utf8"));
+
+test("the first choice of h opens the whole conversation in another agent", async () => {
+  const { home, pty } = await withToken();
+  pty.type(`${ctrl("x")}h`);
+  await pty.waitFor(/❯ *1 +Codex +with the whole conversation/);
+  pty.type(`${enter}check the logs${enter}`);
+  expect((await pty.exited).exitCode).toBe(0);
+  const { program, args, cwd } = readProgramCalls(home).at(-1);
+  expect([program, cwd, args[0], args.at(-1)]).toEqual(["codex", home.shop, "resume", "check the logs"]);
+  const [text] = readNew(home, ".codex/sessions", args[1]);
+  expect(text).toMatch(/deploy with \[redacted\][\s\S]*Deployed\./);
+  expect(text).not.toContain(TOKEN);
+});
+
+test("f in the reader forks at the end of the turn under the cursor", async () => {
+  const home = makeBrowserHistory();
+  const rows = [prompt("first question"), reply("First answer."), prompt("second question"), reply("Second answer.")];
+  writeSession(home, rows, { id: sessionId(3), cwd: home.shop, at: "2026-03-06T10:00:00Z" });
+  const pty = await browse(home, { ready: "3 here, 1 elsewhere" });
+  pty.type(`${KEYS.tab}gf`);
+  await pty.waitFor(/Fork after turn 1 of 2: first question[\s\S]*Files are not put[\s\S]*❯ *1 +In Claude Code/);
+  pty.type(enter);
+  await pty.exited;
+  const { program, args } = readProgramCalls(home).at(-1);
+  expect([program, args[0]]).toEqual(["claude", "--resume"]);
+  expect(args[1]).not.toBe(sessionId(3));
+  const [text] = readNew(home, ".claude/projects", args[1]);
+  expect(text).toContain("First answer.");
+  expect(text).not.toContain("second question");
 });
 
 test("is offered where the agent is not installed, and shows the line to paste", async () => {
@@ -57,7 +92,7 @@ test("is offered where the session cannot be resumed, and asks about a folder th
   const pty = await browse(home, { ready: "Odd one" });
   pty.type(`odd one${enter}`);
   await pty.waitFor("This session cannot be resumed");
-  pty.type(`21${enter}`);
+  pty.type(`221${enter}`);
   await pty.waitFor("Start in ~/shop");
   pty.type(enter);
   await pty.exited;

@@ -16,7 +16,10 @@ let broken = false;
 function Pane() {
   if (broken) throw new Error("cannot draw");
   const { columns, rows } = terminal.size();
-  const head = [`probe ${columns}x${rows} ${terminal.palette} bursts=${bursts}`, `[${seen.slice(-20).join(" ")}]`];
+  const palette = /\x1b\[[\d;]*31/.test(terminal.paintLine([{ text: "x", style: { color: "red", bold: true } }]))
+    ? "color"
+    : "styled";
+  const head = [`probe ${columns}x${rows} ${palette} bursts=${bursts}`, `[${seen.slice(-20).join(" ")}]`];
   const lines = Array.from({ length: rows }, (_, y) => head[y] ?? `row ${y} `.padEnd(columns, "#"));
   const placeholder = createElement(Text, null, lines.map(() => ".").join("\n"));
   return createElement(Box, null, createElement(Transform, { transform: (_, y) => lines[y] }, placeholder));

@@ -5,7 +5,7 @@ import type { Values } from "../../command/options.ts";
 import type { Result } from "../../command/result.ts";
 import type { Context } from "../../config/context.ts";
 import { findSessionsByName } from "../../history/find-session.ts";
-import { getLaunchFolder } from "../../history/launch.ts";
+import { FILES_STAY, getLaunchFolder } from "../../history/launch.ts";
 import { findLaunchBlockers, refuseBlocked } from "../../history/launch-blockers.ts";
 import { buildOwnResume } from "../../history/remote-resume.ts";
 import { refuseWithheldNewest } from "../../history/withheld.ts";
@@ -13,7 +13,7 @@ import type { Session } from "../../model/session.ts";
 import { resolvePosition } from "../../search/position.ts";
 import { formatShellCommand } from "../../system/launch.ts";
 import type { RESUME_OPTIONS } from "./options.ts";
-import { FILES_STAY, planTransfer, prepareTransfer } from "./transfer.ts";
+import { planTransfer, prepareTransfer } from "./transfer.ts";
 
 function resolveTarget(typed: string, { settings }: Context): AgentRef {
   const id = parseAgentId(typed.trim(), settings);

@@ -10,6 +10,7 @@ import {
   addUserArguments,
   buildLaunch,
   containsPrompt,
+  FILES_STAY,
   getLaunchFolder,
   needsCopy,
   resolveLaunchProgram,
@@ -48,7 +49,6 @@ const DEFAULT_TOKENS = 100_000;
 /** Bytes follow tokens more closely than characters do, in scripts other than Latin. */
 const BYTES_PER_TOKEN = 3;
 const LEAST_BUDGET = 1000;
-export const FILES_STAY = "Files are not put back: they stay as they are now.";
 
 const offerHandoff = ({ id }: Session, to: string) =>
   `To start from a summary instead, run: ah handoff ${id} --to ${to}`;

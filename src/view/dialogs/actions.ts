@@ -85,7 +85,7 @@ function createToggleAction(name: ActionName, label: "preview" | "mouse"): ViewA
 }
 
 const SESSION_ACTIONS: readonly SessionAction[] = [
-  createLaunchAction("actions.fork", "fork and resume", "fork"),
+  createLaunchAction("actions.fork", "fork whole session", "fork"),
   { ...createLaunchAction("actions.arguments", "resume with arguments…", "resume"), run: openArguments },
   createLaunchAction("actions.new", "new session there", "new"),
   { name: "actions.handoff", label: "hand off to…", check: explainNoHandoff, run: requestAgents },

@@ -2,6 +2,7 @@
 import { getAgent } from "../../agents/roots.ts";
 import { getLaunchAgent, type LaunchRequest } from "../../history/launch.ts";
 import { shortenPath } from "../../model/paths.ts";
+import type { Launch } from "../../system/launch.ts";
 import type { BrowserLaunchBlocker, LaunchAttempt } from "../effects.ts";
 import { copyCommand, explainLaunchRefusal, startLaunch } from "../launching.ts";
 import { goToEdge } from "../reading/moves.ts";
@@ -31,6 +32,9 @@ function buildMenu(state: BrowserState, attempt: LaunchAttempt, blocker: Browser
   const retryWith = (change: Partial<LaunchRequest>) => (next: BrowserState) =>
     startLaunch(next, { ...attempt, request: { ...request, ...change } });
   const read: Choice = { label: "Read it", run: (next) => openReader(next, row) };
+  // A copy has no command until it has been made.
+  const offerCommand = (note?: string, change?: Partial<Launch>): Choice[] =>
+    attempt.copy ? [] : [{ label: "Copy the command", note, run: (next) => copyCommand(next, attempt, change) }];
   const handoff: Choice[] = explainNoHandoff(state, row)
     ? []
     : [{ label: "Hand off to…", note: "continue in a new session", run: (next) => requestAgents(next, row) }];
@@ -41,7 +45,7 @@ function buildMenu(state: BrowserState, attempt: LaunchAttempt, blocker: Browser
       return {
         title: `${name} is not installed`,
         intro: `There is no program "${blocker.program}" on PATH. Install it, or set bin under [agents.${id}] in ~/.ahrc.`,
-        choices: [read, { label: "Copy the command", run: (next) => copyCommand(next, attempt) }, ...handoff],
+        choices: [read, ...offerCommand(), ...handoff],
       };
     }
     case "refused":
@@ -60,11 +64,7 @@ function buildMenu(state: BrowserState, attempt: LaunchAttempt, blocker: Browser
           note: "remembered for all its sessions",
           run: (next) => askForFolder(next, attempt, blocker.folder),
         },
-        {
-          label: "Copy the command",
-          note: "without a folder",
-          run: (next) => copyCommand(next, attempt, { cwd: null }),
-        },
+        ...offerCommand("without a folder", { cwd: null }),
         read,
       ];
       const intro = shortenPath(blocker.folder, home) + (branch ? ` (branch ${branch})` : "");

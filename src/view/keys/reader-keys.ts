@@ -1,5 +1,6 @@
 import type { ActionName } from "../../config/default-keys.ts";
 import { openActions } from "../dialogs/action-panel.ts";
+import { requestForkAtTurn } from "../dialogs/fork-at-turn.ts";
 import { openFind, openHelp, openOutline } from "../dialogs/open.ts";
 import { acceptRow } from "../dialogs/quota.ts";
 import { canMove } from "../list/selection.ts";
@@ -91,6 +92,7 @@ export const READER_KEYS: readonly KeyCommand[] = [
   { name: "reader.thinking", help: "show or hide thinking", run: toggleThinking },
   { name: "reader.select", help: "select lines, or stop selecting", isReady: isLoaded, run: toggleLineSelection },
   { name: "reader.copy", help: "copy the selected lines, code block or message", isReady: isLoaded, run: copyAtCursor },
+  { name: "reader.fork", help: "fork at the end of this turn", isReady: isLoaded, run: requestForkAtTurn },
   ...ANY_TAB_KEYS,
   { name: "reader.back", help: "back", run: goBack },
 ];

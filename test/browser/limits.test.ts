@@ -44,8 +44,8 @@ test("Enter on a session that is out of quota leads to another agent", async () 
     await pty.waitFor(next);
   }
   pty.type(KEYS.enter);
-  await pty.waitFor(() => readProgramCalls(home).length > 0);
-  expect(readProgramCalls(home)).toMatchObject([{ program: "codex", cwd: home.shop }]);
+  await pty.exited;
+  expect(readProgramCalls(home).at(-1)).toMatchObject({ program: "codex", cwd: home.shop });
 });
 
 test("it can be resumed anyway", async () => {

@@ -31,6 +31,11 @@ export function readRetentionDays(root: string, disk: TrackedFs): number | undef
   return days !== undefined && days >= (parseDays(asText(minRetention) ?? "") ?? 1) ? days : undefined;
 }
 
+/** Its file tool refuses a path outside the workspace. It would split a folder's name at a comma, and add each part. */
+function allowReading(file: string | undefined): string[] {
+  return file && !file.includes(",") ? [`--include-directories=${dirname(file)}`] : [];
+}
+
 export const gemini: Agent = {
   id: "gemini",
   name: "Gemini CLI",
@@ -52,7 +57,9 @@ export const gemini: Agent = {
   instructions: { homes: home.roots, more: listConfiguredGlobs },
   childEnv: { marker: "GEMINI_CLI" },
   program: "gemini",
-  // Given a first prompt, a resumed session sends it but shows neither it nor the reply.
+  // Given a first prompt, a resumed session sends it without the history, and shows neither it nor the reply.
   resume: (session) => ["--resume", session.id],
-  start: ({ prompt }) => (prompt ? [`--prompt-interactive=${prompt}`] : []),
+  boundToFolder: true,
+  writer: async () => (await import("./gemini/writer.ts")).geminiWriter,
+  start: ({ prompt, reading }) => [...allowReading(reading), ...(prompt ? [`--prompt-interactive=${prompt}`] : [])],
 };

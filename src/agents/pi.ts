@@ -1,11 +1,12 @@
 import { basename, isAbsolute, join, sep } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
 import { asText } from "../model/json.ts";
+import type { Session } from "../model/session.ts";
 import type { Agent, Instructions, Source, StartOptions } from "./agent.ts";
 import { piFormat } from "./known-formats.ts";
+import { toPiPrompt } from "./pi/arguments.ts";
 import { parsePiIdFromName, readPiSession } from "./pi/read.ts";
 import { findPiTargets } from "./setup-targets.ts";
-import { padSingleWord } from "./shared/first-prompt.ts";
 import { isInUse } from "./shared/in-use.ts";
 import { defineMovableHome } from "./shared/profile.ts";
 import { TrackedFs } from "./shared/tracked-fs.ts";
@@ -68,8 +69,11 @@ const instructions: Instructions = {
   },
 };
 
-/** A leading space keeps a prompt from being parsed as an option or an attached file. */
-const toPromptArguments = ({ prompt }: StartOptions) => (prompt ? [padSingleWord(prompt).replace(/^[-@]/, " $&")] : []);
+const toForkArguments = ({ id, path }: Session, options: StartOptions) => [
+  "--fork",
+  options.elsewhere ? path : id,
+  ...toPiPrompt(options),
+];
 
 export const pi: Agent = {
   id: "pi",
@@ -93,9 +97,11 @@ export const pi: Agent = {
   setupTargets: findPiTargets,
   instructions,
   program: "pi",
-  // Given the id of another folder's session, it offers to fork that instead. It resumes a file from anywhere.
-  resume: ({ id, path }, options) => ["--session", options.elsewhere ? path : id, ...toPromptArguments(options)],
-  fork: (session, options) => ["--fork", session.id, ...toPromptArguments(options)],
-  start: toPromptArguments,
+  // A resumed session's tools always run in its own folder, so another folder takes a fork.
+  resume: (session, options) =>
+    options.elsewhere ? toForkArguments(session, options) : ["--session", session.id, ...toPiPrompt(options)],
+  fork: toForkArguments,
+  writer: async () => (await import("./pi/writer.ts")).piWriter,
+  start: toPiPrompt,
   oneShotArgs: ["--print", "--no-tools", "--no-extensions", "--no-skills", "--no-context-files", "--no-session"],
 };

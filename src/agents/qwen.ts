@@ -124,5 +124,7 @@ export const qwen: Agent = {
   program: "qwen",
   resume: (session, options) => ["--resume", session.id, ...toPromptArguments(options)],
   fork: (session, options) => ["--resume", session.id, "--fork-session", ...toPromptArguments(options)],
+  boundToFolder: true,
+  writer: async () => (await import("./qwen/writer.ts")).qwenWriter,
   start: toPromptArguments,
 };

@@ -3,6 +3,7 @@ import type { Event, Time, Usage } from "../../model/event.ts";
 import { asNumber, asRecord, asRecords, asText, asTexts, asTime, isRecord, type Json } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { collectArgumentValues } from "../shared/arguments.ts";
+import { ForkBoundary } from "../shared/forks.ts";
 import { joinPartTexts, parsePromptParts, parseSpeechParts, toParts } from "../shared/parts.ts";
 import { parseCallEntries } from "./calls.ts";
 import { Chat, type GeminiMessage, isSnapshot } from "./chat.ts";
@@ -13,6 +14,12 @@ const CONTEXT = /^\s*<(session|hook|loaded)_context>/;
 const NUDGE = /^(System: )?Please continue\.$/;
 const SHELL =
   /^I ran the following shell command:\n(?:```sh\n(.*?)\n```\n\nThis produced the following result:\n```\n(.*)\n```)?/s;
+
+/** False if Gemini would leave this prompt out of the model's history, or it would not be read back as written. */
+export function isPlainPrompt(text: string): boolean {
+  const [event] = parseUserEvents({ type: "user", content: text }, null, false);
+  return !/^[/?]/.test(text) && event?.type === "prompt" && event.text === text;
+}
 
 function parseUserEvents(row: Json, at: Time, subagent: boolean): Event[] {
   if (isSnapshot(row)) return [{ type: "notice", at, notice: "compacted" }];
@@ -80,12 +87,16 @@ export function readGeminiChat(source: Source, out: Recorder): undefined {
   // resume it.
   const title = subagent ? undefined : chat.summary;
   out.facts({ id: id ?? parseGeminiIdFromName(basename(path)), resumable: id !== undefined, subagent, cwd, title });
+  out.facts({ forkedFrom: chat.fork?.origin });
+  const inheritance = new ForkBoundary(out, chat.fork?.at ?? null);
   for (const { row, rewound } of messages) {
+    inheritance.advanceTo(asTime(row.timestamp));
     const from = out.next;
     for (const event of parseEvents(row, cwd, subagent)) out.add(event);
     if (rewound) out.rewind(from);
     out.facts({ model: asText(row.model) });
   }
+  inheritance.end();
   // A subagent ends by submitting its result, with no reply after it.
   const completesTask = (call: Json) => call.name === "complete_task" && call.status === "success";
   if (asRecords(messages.at(-1)?.row.toolCalls).some(completesTask)) out.facts({ midTurn: false });

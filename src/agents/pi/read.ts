@@ -31,7 +31,9 @@ const PI: Dialect = {
     write: ["write"],
     search: ["grep", "find", "ls"],
   }),
-  readUserMessage: ({ content }, at) => parseUserInput(content, at),
+  // `ah` marks the prompts that it writes, since nothing was added to them.
+  readUserMessage: ({ content, verbatim }, at) =>
+    verbatim === true ? [{ type: "prompt", at, text: joinBlockTexts(content) }] : parseUserInput(content, at),
 };
 
 export function parsePiIdFromName(path: string): string | undefined {

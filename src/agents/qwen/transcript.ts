@@ -3,13 +3,15 @@ import type { Event, Time } from "../../model/event.ts";
 import { asRecord, asText, asTime, isRecord, type Json } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { readRecords } from "../shared/lines.ts";
-import { parsePromptParts, parseSpeechParts, toParts } from "../shared/parts.ts";
+import { joinPartTexts, parsePromptParts, parseSpeechParts, toParts } from "../shared/parts.ts";
 import { parseQwenCall, parseQwenResult } from "./calls.ts";
 import { BackgroundRequests, parseQwenUsage } from "./tokens.ts";
 
 const MID_TURN_PREFIX = /^\[User message received [^\]\n]*\]:\s*/;
 
 function parseUserEvents(row: Json, parts: readonly Json[], at: Time): Event[] {
+  // `ah` marks the prompts that it writes, since nothing was added to them.
+  if (row.verbatim === true) return [{ type: "prompt", at, text: joinPartTexts(parts) }];
   const sent = parts.filter((part) => !asText(part.text)?.startsWith("<system-reminder>"));
   const prompt = parsePromptParts(sent, at);
   if (!prompt) return [];

@@ -98,5 +98,5 @@ test("from another folder, a session is resumed by its file", async () => {
   const home = makeHome({ fixture: "pi" });
   const printed = async (...more) => (await home.run(["resume", "ramp", "--print", ...more])).stdout;
   expect(await printed()).toMatch(/'--session' 'ramp'$/);
-  expect(await printed("--cwd", home.path)).toMatch(/'--session' '.*_ramp\.jsonl'$/);
+  expect(await printed("--cwd", home.path)).toMatch(/'--fork' '.*_ramp\.jsonl'$/);
 });

@@ -2,7 +2,6 @@
  * A chat file is a log of operations. Replaying them all would give what the model still sees, not what happened,
  * so removals and patches are ignored.
  */
-import type { Time } from "../../model/event.ts";
 import { asRecord, asRecords, asText, asTime, isRecord, type Json } from "../../model/json.ts";
 import type { Recorder } from "../agent.ts";
 import { readDocument } from "../shared/documents.ts";
@@ -19,8 +18,6 @@ export const isSnapshot = (row: Json) => /^\s*<state_snapshot>/.test(getUserText
 export class Chat {
   header: Json = {};
   summary: string | undefined;
-  /** Set for a copy that `ah` had Gemini import. The import keeps the messages' times, and dates the header anew. */
-  fork: Readonly<{ origin: string | undefined; at: Time }> | undefined;
   readonly #messages = new Map<string | symbol, GeminiMessage>();
   /** The messages that no rewind has dropped. */
   readonly #kept: GeminiMessage[] = [];
@@ -60,9 +57,8 @@ export class Chat {
     }
   }
 
-  #readHeader({ sessionId, projectHash, kind, summary, startTime, forkedFrom }: Json): void {
+  #readHeader({ sessionId, projectHash, kind, summary }: Json): void {
     if (asText(sessionId)) this.header = { sessionId, projectHash, kind };
-    if (asText(forkedFrom)) this.fork = { origin: asText(forkedFrom), at: asTime(startTime) };
     this.summary = asText(summary) ?? this.summary;
   }
 

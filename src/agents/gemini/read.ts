@@ -3,7 +3,6 @@ import type { Event, Time, Usage } from "../../model/event.ts";
 import { asNumber, asRecord, asRecords, asText, asTexts, asTime, isRecord, type Json } from "../../model/json.ts";
 import type { Recorder, Source } from "../agent.ts";
 import { collectArgumentValues } from "../shared/arguments.ts";
-import { ForkBoundary } from "../shared/forks.ts";
 import { joinPartTexts, parsePromptParts, parseSpeechParts, toParts } from "../shared/parts.ts";
 import { parseCallEntries } from "./calls.ts";
 import { Chat, type GeminiMessage, isSnapshot } from "./chat.ts";
@@ -87,16 +86,15 @@ export function readGeminiChat(source: Source, out: Recorder): undefined {
   // resume it.
   const title = subagent ? undefined : chat.summary;
   out.facts({ id: id ?? parseGeminiIdFromName(basename(path)), resumable: id !== undefined, subagent, cwd, title });
-  out.facts({ forkedFrom: chat.fork?.origin });
-  const inheritance = new ForkBoundary(out, chat.fork?.at ?? null);
   for (const { row, rewound } of messages) {
-    inheritance.advanceTo(asTime(row.timestamp));
     const from = out.next;
     for (const event of parseEvents(row, cwd, subagent)) out.add(event);
     if (rewound) out.rewind(from);
-    out.facts({ model: asText(row.model) });
+    // Gemini records no forks. `ah` adds this field to the messages that it has Gemini import.
+    const forkedFrom = asText(row.forkedFrom);
+    if (forkedFrom) out.inherit();
+    out.facts({ model: asText(row.model), forkedFrom });
   }
-  inheritance.end();
   // A subagent ends by submitting its result, with no reply after it.
   const completesTask = (call: Json) => call.name === "complete_task" && call.status === "success";
   if (asRecords(messages.at(-1)?.row.toolCalls).some(completesTask)) out.facts({ midTurn: false });

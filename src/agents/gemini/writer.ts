@@ -1,10 +1,10 @@
 /**
- * `gemini --session-file FILE` copies a chat into the current folder's, under a new id and with the header's other
- * fields. It is given no first prompt, because it would send that before it has loaded the chat.
+ * `gemini --session-file FILE` copies a chat into the current folder's, under a new id.
+ * It is given no first prompt, because it would send that before it has loaded the chat.
  */
 import { randomUUID } from "node:crypto";
 import type { Message } from "../../model/conversation.ts";
-import type { Json } from "../../model/json.ts";
+import { asRecord, asRecords, type Json } from "../../model/json.ts";
 import type { Session } from "../../model/session.ts";
 import { cutAfterTurn, listRecords, type TurnRules, toJsonLines } from "../shared/copy-records.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
@@ -42,9 +42,14 @@ function listOwnRecords({ root, path }: Session): Json[] | undefined {
   return isLog(path) && others.every(isSpare) ? listRecords(path) : undefined;
 }
 
-/** `forkedFrom` is a field of our own. `directories` would open other folders to the agent. */
+/** The import keeps unknown fields of messages, but not of the header. `directories` would open other folders. */
 function createFork({ id }: Session, rows: readonly Json[] | undefined): NewSession | undefined {
-  return rows && startOn([...rows, { $set: { forkedFrom: id, directories: [] } }]);
+  const mark = (row: Json): Json => {
+    const { messages } = asRecord(row.$set);
+    if (messages) return { $set: { ...asRecord(row.$set), messages: asRecords(messages).map(mark) } };
+    return row.type ? { ...row, forkedFrom: id } : row;
+  };
+  return rows && startOn([...rows.map(mark), { $set: { directories: [] } }]);
 }
 
 export const geminiWriter: Writer = {

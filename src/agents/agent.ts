@@ -141,6 +141,9 @@ export type SetupTargets = Readonly<{
 /** `homes` are those of the agent's `instructions`. */
 export type FindSetupTargets = (homes: readonly string[], host: Host) => SetupTargets[] | Promise<SetupTargets[]>;
 
+/** Lines for the standard input of the agent's program, which stays open until the program prints the answer. */
+export type ServerRequest = Readonly<{ args: readonly string[]; input: string; isAnswer(line: string): boolean }>;
+
 /** How to restore a backed-up session so that its agent finds it and does not delete it again. */
 export type RestorePlan = Readonly<{
   /** A small file that the agent needs to find the session. It is written only if it is missing. */
@@ -151,6 +154,8 @@ export type RestorePlan = Readonly<{
   omits?(path: string, bytes: Buffer): boolean;
   /** Returns the bytes to write instead of the backed-up ones. */
   revise?(path: string, bytes: Buffer, now: number): Buffer;
+  /** What to ask of the agent once the session is back at this path. The session must also open without it. */
+  finish?(path: string): ServerRequest | undefined;
 }>;
 
 /** One row of an agent's database. Vaults hold these, so a table's name and columns can never change their meaning. */

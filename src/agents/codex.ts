@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { asText, asTime } from "../model/json.ts";
 import type { Agent, Instructions } from "./agent.ts";
+import { planRestore } from "./codex/app-server.ts";
 import { toPromptArguments, toResumeArguments } from "./codex/arguments.ts";
 import { isDetached } from "./codex/daemon.ts";
 import { codexExits } from "./codex/exits.ts";
@@ -38,6 +39,7 @@ export const codex: Agent = {
   sources: (root, disk) => listCodexSources(root, disk),
   liveSources: (root, ids, disk) => listCodexSources(root, disk, ids),
   read: readCodexSession,
+  planRestore,
   promptLog: {
     list: (root) => [join(root, "history.jsonl")],
     parse: (row) => ({ id: asText(row.session_id), line: asText(row.text), at: asTime(row.ts) }),

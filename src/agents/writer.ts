@@ -3,6 +3,7 @@ import type { Host } from "../config/host.ts";
 import type { Conversation } from "../model/conversation.ts";
 import type { Prompt } from "../model/event.ts";
 import type { Session } from "../model/session.ts";
+import type { ServerRequest } from "./agent.ts";
 
 /** Where a new session goes. */
 export type Destination = Readonly<{
@@ -26,7 +27,14 @@ export type Destination = Readonly<{
 export type Contents = string | Iterable<string | Uint8Array>;
 
 /** One new file among the agent's own, written atomically. `args` open the session. */
-type NewFile = Readonly<{ type: "file"; path: string; contents: Contents; args: readonly string[] }>;
+type NewFile = Readonly<{
+  type: "file";
+  path: string;
+  contents: Contents;
+  args: readonly string[];
+  /** What to ask of the agent once the file is there. The session must also open without it. */
+  finish?: ServerRequest;
+}>;
 
 /** A private temporary file called `name`, which the agent's import command reads. */
 type Import = Readonly<{

@@ -7,11 +7,13 @@ import { findCurrentRoot, getAgent } from "../agents/roots.ts";
 import { TrackedFs } from "../agents/shared/tracked-fs.ts";
 import type { Context } from "../config/context.ts";
 import { resolveExistingLinks } from "../config/real-path.ts";
+import { attempt } from "../model/attempt.ts";
 import { isWithin, replaceFolder } from "../model/paths.ts";
 import { getSourceKey, type Session, toSessionKey } from "../model/session.ts";
 import { describeError, getErrorCode, UserError } from "../model/user-error.ts";
 import type { History } from "../search/history.ts";
 import { isFolder } from "../system/is-folder.ts";
+import { sendRequest } from "../system/run.ts";
 import { isComplete, isFinished } from "../vault/completeness.ts";
 import { readBackupBytes } from "../vault/content.ts";
 import { type BackupCopy, mapPaths } from "../vault/manifest.ts";
@@ -19,6 +21,7 @@ import { toMirrorPath, unpackFile } from "../vault/unpack.ts";
 import { findCurrentCopy } from "../vault/versions.ts";
 import { findSessionBackup, type SessionBackup } from "./backups.ts";
 import { explainNotImportable, restoreByImport } from "./importing.ts";
+import { resolveLaunchProgram } from "./launch.ts";
 
 type Restorable = Readonly<{ session: Session; backup: SessionBackup | undefined }>;
 
@@ -123,6 +126,13 @@ function restoreInPlace(context: Context, session: Session, backup: SessionBacku
   return [...unpackAll(backup, copy, chooseTarget, plan), ...markers];
 }
 
+async function finishRestore(context: Context, session: Session, { path }: BackupCopy): Promise<void> {
+  const request = attempt(() => planRestore(session).finish?.(path));
+  if (!request) return;
+  const program = resolveLaunchProgram(context, session, { mode: "resume" });
+  await sendRequest({ ...program, cwd: context.host.home }, request, context.host);
+}
+
 function writeBelow(folder: string, { root }: Session, backup: SessionBackup, copy: BackupCopy): string[] {
   const suffix = copy.exported ? ".jsonl" : "";
   const toRelative = (path: string) => (isWithin(path, root) ? relative(root, path) : path);
@@ -192,5 +202,6 @@ export async function restoreSessionTree(
     else if (copy.exported) written.push(await restoreByImport(context, index.path, job));
     else written.push(restoreInPlace(context, session, backup, copy));
   }
+  if (to === undefined && plans[0]) await finishRestore(context, plans[0].session, plans[0].copy);
   return written.flat();
 }

@@ -2,6 +2,7 @@ import { closeSync, createReadStream, createWriteStream } from "node:fs";
 import { constants } from "node:os";
 import type { Readable } from "node:stream";
 import type { Options } from "execa";
+import type { ServerRequest } from "../agents/agent.ts";
 import type { Env, Host } from "../config/host.ts";
 import { sanitizeLine, shorten } from "../model/safe-text.ts";
 import { describeError, UserError } from "../model/user-error.ts";
@@ -108,6 +109,17 @@ export async function runQuietly(launch: Launch, host: Host): Promise<string> {
   if (status === 0) return String(result.all ?? "");
   const output = result.timedOut ? "timed out after a minute" : shorten(sanitizeLine(String(result.all ?? "")), 400);
   throw new UserError(`${sanitizeLine(launch.program)} failed with status ${status}${output ? `: ${output}` : "."}`);
+}
+
+/** Starts a server, and ends it once it has answered. A failure is ignored, since the request is optional. */
+export async function sendRequest(program: Omit<Launch, "args">, request: ServerRequest, host: Host): Promise<void> {
+  const start = await prepareLaunch({ ...program, args: request.args }, host).catch(() => undefined);
+  const child = start?.({ stdin: "pipe", stderr: "ignore", timeout: 20_000 });
+  if (!child?.stdout) return;
+  child.stdin?.write(request.input);
+  const { createInterface } = await import("node:readline");
+  createInterface(child.stdout).on("line", (line) => request.isAnswer(line) && child.stdin?.end());
+  await child;
 }
 
 /** Whether a program accepted the input. Its output is not awaited, since a clipboard tool leaves a child running. */

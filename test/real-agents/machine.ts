@@ -1,8 +1,9 @@
 /** A temporary home folder in which the real agents talk to the scripted model. */
-import { symlinkSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { execa } from "execa";
 import { inject, onTestFinished } from "vitest";
+import { attempt } from "../../src/model/attempt.ts";
 import { AH, makeHome } from "../support/home.ts";
 import { openPty } from "../support/pty.ts";
 import { startModel } from "./model.ts";
@@ -58,8 +59,12 @@ export async function makeMachine() {
   configure(home, model.url, [project, elsewhere]);
   const run = (program, args, options = {}) =>
     execa(program, args, { cwd: project, env: home.env, extendEnv: false, stdin: "ignore", all: true, ...options });
-  // Codex's terminal starts a server that outlives it.
-  onTestFinished(() => run("codex", ["app-server", "daemon", "stop"], { reject: false }));
+  // Codex's terminal starts a server and an updater, which outlive it. Its command stops only the server.
+  onTestFinished(async () => {
+    await run("codex", ["app-server", "daemon", "stop"], { reject: false });
+    const record = join(home.path, ".codex/app-server-daemon/daemon-updater.pid");
+    attempt(() => process.kill(JSON.parse(readFileSync(record, "utf8")).pid, "SIGKILL"));
+  });
 
   /** Runs one turn without a terminal, and returns the session's id. Without `id`, it starts a session. */
   async function runTurn(agent, prompt, answers, id?) {

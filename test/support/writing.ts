@@ -29,7 +29,14 @@ export async function openWriter(agent, home) {
       const { known, source, entries } = readRoot(agent, root).find((each) => each.known.id === id);
       const prompts = entries.filter(isTurnPrompt);
       const index = prompts.findIndex(({ text }) => text === promptText);
-      const session = { id, root, path: source.path, title: known.title ?? "Untitled", resumable: true };
+      const session = {
+        agent: agent.id,
+        id,
+        root,
+        path: source.path,
+        title: known.title ?? "Untitled",
+        resumable: true,
+      };
       const turn = { number: index + 1, prompt: prompts[index], next: prompts[index + 1] };
       return save(writer.forkAt(session, turn, getDestination(more)));
     },

@@ -19,6 +19,8 @@ function addLink(out: Recorder, kind: Link["kind"], value: string | undefined): 
 /** Called before the row's entries are added. */
 export function addRowLinks(row: Json, out: Recorder): void {
   if (row.type === "pr-link") addLink(out, "pull-request", asText(row.prUrl));
+  // A fork that `ah` wrote names its original in the row after the copied ones.
+  if (row.type === "custom-title") addLink(out, "copy", asText(row.copiedFrom));
   if (row.type !== "user") return;
   const { commit, pr } = asRecord(asRecord(row.toolUseResult).gitOperation);
   addLink(out, "commit", asText(asRecord(commit).sha));

@@ -2,18 +2,19 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import type { Message } from "../../model/conversation.ts";
 import type { Json } from "../../model/json.ts";
+import { qualifyId } from "../../model/session.ts";
 import { toPositionalPrompt } from "../shared/first-prompt.ts";
 import type { Destination, NewSession, Writer } from "../writer.ts";
 import { listRowsThrough } from "./fork.ts";
 import { toProjectName } from "./project-name.ts";
 
-function createSession(rows: readonly Json[], title: string, to: Destination): NewSession {
+function createSession(rows: readonly Json[], title: string, to: Destination, copiedFrom?: string): NewSession {
   const own = { sessionId: to.id, cwd: to.cwd, entrypoint: "cli", isSidechain: false };
-  const titleRows = title ? [{ type: "custom-title", customTitle: title, sessionId: to.id }] : [];
+  const titleRow = { type: "custom-title", customTitle: title, sessionId: to.id, copiedFrom };
   return {
     type: "file",
     path: join(to.root, "projects", toProjectName(to.cwd), `${to.id}.jsonl`),
-    contents: [...rows.map((row) => ({ ...row, ...own })), ...titleRows].map((row) => `${JSON.stringify(row)}\n`),
+    contents: [...rows.map((row) => ({ ...row, ...own })), titleRow].map((row) => `${JSON.stringify(row)}\n`),
     args: ["--resume", to.id, ...toPositionalPrompt(to)],
   };
 }
@@ -40,6 +41,6 @@ export const claudeWriter: Writer = {
       ...row,
       forkedFrom: { sessionId: session.id, messageUuid: row.uuid },
     }));
-    return rows && createSession(rows, session.title, to);
+    return rows && createSession(rows, session.title, to, qualifyId(session.agent, session.id));
   },
 };

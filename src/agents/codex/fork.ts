@@ -2,6 +2,7 @@ import { asNumber, asRecord, type Json } from "../../model/json.ts";
 import type { Session } from "../../model/session.ts";
 import { TrackedFs } from "../shared/tracked-fs.ts";
 import { TurnRows } from "../shared/turn-rows.ts";
+import { extractTexts } from "./message-text.ts";
 import { parseHistoryBase } from "./meta.ts";
 import { RolloutReader } from "./read.ts";
 import { listCodexSources } from "./sources.ts";
@@ -9,8 +10,18 @@ import { CodexTranscript } from "./transcript.ts";
 
 const ENDS_TURN = new Set<unknown>(["task_complete", "turn_aborted"]);
 const FOLLOWS_TURN = new Set<unknown>(["task_started", "thread_rolled_back", "compacted", "session_meta"]);
+const SETTINGS = new Set<unknown>(["thread_settings_applied", "turn_context", "world_state"]);
+const INSTRUCTIONS = /^(<environment_context>|<user_instructions>|# AGENTS\.md instructions)/;
 
-export const getRowType = (row: Json) => (row.type === "event_msg" ? asRecord(row.payload).type : row.type);
+const getRowType = (row: Json) => (row.type === "event_msg" ? asRecord(row.payload).type : row.type);
+
+/** Codex would restore the original's permissions from its settings. Without them, it adds all instructions anew. */
+function isSettingOrInstruction(row: Json): boolean {
+  const { role, content } = asRecord(row.payload);
+  const [text = ""] = extractTexts(content);
+  if (role === "developer") return !text.startsWith("<turn_aborted>");
+  return SETTINGS.has(getRowType(row)) || (role === "user" && row.verbatim !== true && INSTRUCTIONS.test(text));
+}
 
 const precedesPrompt = (row: Json = {}) => row.type === "turn_context" || asRecord(row.payload).role === "user";
 
@@ -46,7 +57,7 @@ export function listRowsThrough({ root, id }: Session, turn: number): { meta: Js
   let rows: Json[] = [];
   for (const row of found.rows.slice(0, end)) {
     if (row.type !== "session_meta") {
-      rows.push(row);
+      if (!isSettingOrInstruction(row)) rows.push(row);
       continue;
     }
     meta = asRecord(row.payload);

@@ -16,6 +16,8 @@ const restoreState = (saved: Json) => ({
   endOrdinal: asNumber(saved.endOrdinal),
   /** In a fork that `ah` wrote, the time up to which rows are copies. */
   endTime: asNumber(saved.endTime),
+  /** The qualified id of such a fork's original, until it has been reported. */
+  origin: asText(saved.origin),
   /** The time of the previous row, unless the turn has an id to compare instead. */
   previousAt: asNumber(saved.previousAt),
   /**
@@ -49,6 +51,7 @@ export class InheritedRows {
   addOwnMeta(meta: Json, at: Time): void {
     this.#state.endOrdinal = asNumber(meta.subagent_history_start_ordinal);
     this.#state.endTime = asNumber(meta.copied_until);
+    this.#state.origin = asText(meta.copied_from);
     this.active = this.lacksEvents || this.#state.endTime !== undefined;
     this.#state.id = this.active || parseHistoryBase(meta) ? undefined : asText(meta.id);
     this.#state.forked = asText(meta.forked_from_id) !== undefined;
@@ -124,5 +127,7 @@ export class InheritedRows {
 
   pause(): void {
     if (this.active && this.out.next > 0) this.out.inherit();
+    if (this.#state.origin) this.out.link({ kind: "copy", value: this.#state.origin });
+    this.#state.origin = undefined;
   }
 }

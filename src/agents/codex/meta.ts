@@ -41,7 +41,7 @@ export function parseCodexFacts(meta: Json): SessionFacts {
   const { source, originator } = meta;
   return {
     id: asText(meta.id) || undefined,
-    // Only `ah` stores a title here. It never changes the file in which Codex lists its own.
+    // Only `ah` stores a title here, in case Codex does not take it into its list.
     title: asText(meta.thread_name) || undefined,
     branch: asText(asRecord(meta.git).branch),
     automated: source === "exec" || source === "mcp" || (source === undefined && originator === "codex_exec"),

@@ -2,14 +2,13 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import type { Message } from "../../model/conversation.ts";
 import { asRecord, asText, asTime, type Json } from "../../model/json.ts";
+import { qualifyId } from "../../model/session.ts";
 import type { Destination, NewSession, Writer } from "../writer.ts";
+import { createRequest } from "./app-server.ts";
 import { toResumeArguments } from "./arguments.ts";
-import { getRowType, listRowsThrough } from "./fork.ts";
+import { listRowsThrough } from "./fork.ts";
 import { findProvider } from "./provider.ts";
 import { ACTIVE } from "./sources.ts";
-
-/** Codex would restore the original's folder and permissions from these. */
-const SETTINGS_ROWS = new Set<unknown>(["thread_settings_applied", "turn_context"]);
 
 const formatTime = (at: number) => new Date(at).toISOString();
 
@@ -37,7 +36,11 @@ function createSession(rows: readonly Json[], meta: Json, to: Destination): NewS
     const ordinal = meta.history_mode === "paginated" ? index : undefined;
     return `${JSON.stringify({ ...row, timestamp: formatTime(at), ordinal, payload })}\n`;
   });
-  return { type: "file", path: getRolloutPath(to, id), contents, args: toResumeArguments("resume", id, to) };
+  // Codex would otherwise name the session after its next prompt.
+  const finish = meta.thread_name
+    ? createRequest("thread/name/set", { threadId: id, name: meta.thread_name })
+    : undefined;
+  return { type: "file", path: getRolloutPath(to, id), contents, args: toResumeArguments("resume", id, to), finish };
 }
 
 /** Codex shows events, and sends items to its model. */
@@ -66,21 +69,17 @@ export const codexWriter: Writer = {
   /** The fork is a whole copy. One that refers to the original's rows, as Codex's own do, would need its database. */
   forkAt(session, turn, to) {
     const copy = listRowsThrough(session, turn.number);
-    if (!copy) return undefined;
-    const { history_mode, base_instructions, model_provider } = copy.meta;
+    const model_provider = findProvider(to);
+    // The fork runs with today's settings, and another provider could not read its encrypted reasoning.
+    if (!copy || (asText(copy.meta.model_provider) ?? model_provider) !== model_provider) return undefined;
     const meta = {
       forked_from_id: session.id,
+      copied_from: qualifyId(session.agent, session.id),
       copied_until: to.now,
       thread_name: session.title,
-      // Only the same provider can read the encrypted reasoning.
-      model_provider: asText(model_provider) ?? findProvider(to),
-      history_mode,
-      base_instructions,
+      model_provider,
+      history_mode: copy.meta.history_mode,
     };
-    return createSession(
-      copy.rows.filter((row) => !SETTINGS_ROWS.has(getRowType(row))),
-      meta,
-      to,
-    );
+    return createSession(copy.rows, meta, to);
   },
 };

@@ -9,7 +9,7 @@ import { isWithin } from "../../model/paths.ts";
 import { writeAtomically, writeNewFile } from "../../runtime/atomic-write.ts";
 import { createTemporaryFolder } from "../../runtime/temporary.ts";
 import type { Launch } from "../../system/launch.ts";
-import { runQuietly } from "../../system/run.ts";
+import { runQuietly, sendRequest } from "../../system/run.ts";
 
 type Route<Type> = Extract<NewSession, { type: Type }>;
 
@@ -44,6 +44,7 @@ export const previewArguments = (route: NewSession) => (route.type === "file" ? 
 export async function deliverSession(route: NewSession, program: Program, host: Host): Promise<readonly string[]> {
   if (route.type === "file") {
     placeFile(route);
+    if (route.finish) await sendRequest(program, route.finish, host);
     return route.args;
   }
   const folder = createTemporaryFolder("ah-transfer-");

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isProjectName, toProjectName } from "../../../src/agents/claude/project-name.ts";
 import { claude } from "../../../src/agents/claude.ts";
+import { qualifyId } from "../../../src/model/session.ts";
 import { bash, call, prompt, reply, result, sessionId, system, writeSession } from "../../support/claude-rows.ts";
 import { makeHome } from "../../support/home.ts";
 import { listKept, openWriter, toConversation } from "../../support/writing.ts";
@@ -100,5 +101,6 @@ test("a fork of a fork names the nearer one, and takes no permissions or costs",
   const first = fork(ID, "One");
   const second = fork(first.known.id, "One");
   expect(second.known.forkedFrom).toBe(first.known.id);
+  expect(second.links).toContainEqual({ kind: "copy", value: qualifyId("claude", first.known.id) });
   expect(first.text).not.toMatch(/bypassPermissions|cost-state/);
 });

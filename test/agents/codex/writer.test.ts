@@ -1,3 +1,4 @@
+import { readFileSync, rmSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { codex } from "../../../src/agents/codex.ts";
@@ -6,6 +7,7 @@ import {
   command,
   event,
   finished,
+  item,
   legacyPrompt,
   legacyReply,
   prompt,
@@ -145,7 +147,9 @@ test.each([
 test("a fork takes no permissions, and what is appended to it is its own", async () => {
   const home = makeHome();
   const settings = event("thread_settings_applied", { thread_settings: { approval_policy: "never" } });
-  const rows = turn("One", "Done 1", settings, row("turn_context", { approval_policy: "never" }));
+  const instructions = item({ type: "message", role: "developer", content: [{ text: "approval_policy is never" }] });
+  const rows = turn("One", "Done 1", settings, instructions, row("turn_context", { approval_policy: "never" }));
+  home.write(".codex/config.toml", USER);
   writeCodex(home, rows, { history_mode: "paginated", model_provider: "mine" });
   const fork = (await openWriter(codex, home)).fork(CODEX_ID, "One");
   expect(fork.text).not.toContain("approval_policy");
@@ -157,4 +161,47 @@ test("a fork takes no permissions, and what is appended to it is its own", async
   const { entries, usage } = readSource(codex, fork.source);
   expect(entries.filter(({ inherited }) => !inherited).map(({ text }) => text)).toEqual(["Next", "Done"]);
   expect(usage).toMatchObject([{ input: 7, output: 3 }]);
+});
+
+/** A stand-in whose server logs its requests, and runs until its input ends. */
+const STAND_IN = `
+if (process.argv[2] === "--version") console.log("codex-cli 0.177.4");
+if (process.argv[2] === "app-server")
+  require("node:readline").createInterface(process.stdin).on("line", (line) => {
+    require("node:fs").appendFileSync(process.env.HOME + "/requests", line + "\\n");
+    console.log(JSON.stringify({ id: JSON.parse(line).id, result: {} }));
+  });`;
+
+const readLastRequest = (home) => JSON.parse(readFileSync(`${home.path}/requests`, "utf8").trim().split("\n").at(-1));
+
+test.each([
+  { name: "with its tool calls", model_provider: "openai", isNative: true },
+  { name: "as text if its provider is another", model_provider: "former", isNative: false },
+])("ah resume --at forks a session $name, which is named and found once", async ({ model_provider, isNative }) => {
+  const home = makeHome();
+  home.program("codex", STAND_IN);
+  writeCodex(home, [FIRST, LATER], { cwd: home.path, model_provider });
+  const [{ position }] = await home.json(["search", "-a", "a.js"]);
+  expect(await home.run(["resume", CODEX_ID, "--at", String(position)])).toMatchObject({ exitCode: 0 });
+  const sessions = await home.json(["log", "-a", "-o", "id,path,continues"]);
+  const fork = sessions.find(({ continues }) => continues === CODEX_ID);
+  expect(readFileSync(fork.path, "utf8").includes('"function_call"')).toBe(isNative);
+  expect(readLastRequest(home)).toMatchObject({
+    method: "thread/name/set",
+    params: { threadId: fork.id, name: "One" },
+  });
+  expect(await home.json(["search", "-a", "a.js"])).toHaveLength(1);
+});
+
+test("Codex is asked to index the earlier files of a rewound session that is restored", async () => {
+  const home = makeHome();
+  home.program("codex", STAND_IN);
+  const paths = REWOUND.map(([rows, options]) => writeCodex(home, rows, options));
+  await home.run(["sync"]);
+  for (const path of paths) rmSync(path);
+  expect(await home.run(["vault", "restore", CODEX_ID])).toMatchObject({ exitCode: 0 });
+  expect(readLastRequest(home)).toMatchObject({
+    method: "thread/fork",
+    params: { threadId: CODEX_ID, ephemeral: true },
+  });
 });

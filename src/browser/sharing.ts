@@ -1,18 +1,16 @@
 /** The tasks that export sessions or hand one to another agent. Secrets are always masked. */
 import { lstatSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import type { Context } from "../config/context.ts";
 import { expandPath } from "../config/host.ts";
+import { chooseFormat, type ExportFormat, getExportName } from "../features/export/file-name.ts";
 import { prepareHandoff } from "../features/handoff/prepare.ts";
 import { listInstalledTargets } from "../features/handoff/targets.ts";
-import { exportMarkdown } from "../features/sessions/export-markdown.ts";
 import { getIndexedSession, withIndexedHistory, withIndexedSession } from "../history/indexed.ts";
 import { shortenPath } from "../model/paths.ts";
 import { describeError, getErrorCode, UserError } from "../model/user-error.ts";
 import { isFolder } from "../system/is-folder.ts";
 import { getOnlyRow, nameBatch, reportBatch, runBatch } from "../view/batch.ts";
-import { getExportName } from "../view/dialogs/export.ts";
 import type { BrowserTask, ExportRequest, TaskResult } from "../view/effects.ts";
 import type { ListRow } from "../view/protocol.ts";
 
@@ -30,32 +28,46 @@ function prepareFolder(folder: string): void {
 }
 
 /** No two names are the same, even on a disk that ignores letter case. */
-function nameFiles(rows: readonly ListRow[], folder: string): Map<ListRow, string> {
+function nameFiles(rows: readonly ListRow[], folder: string, format: ExportFormat): Map<ListRow, string> {
   const copies = new Map<string, number>();
   const nameFile = ({ session }: ListRow) => {
-    const name = getExportName(session).toLowerCase();
+    const name = getExportName(session, format).toLowerCase();
     copies.set(name, (copies.get(name) ?? 0) + 1);
-    return join(folder, getExportName(session, copies.get(name)));
+    return join(folder, getExportName(session, format, copies.get(name)));
   };
   return new Map(rows.map((row) => [row, nameFile(row)]));
 }
 
+/** Keys are read between the pieces, so the user can quit during a long export. */
+function* takeUntilClosed(pieces: Iterable<string>, isClosed: () => boolean): Generator<string> {
+  for (const piece of pieces) {
+    if (isClosed()) throw new UserError("The export was stopped.");
+    yield piece;
+  }
+}
+
 async function exportSessions(request: ExportRequest, context: Context, isClosed: () => boolean): Promise<TaskResult> {
   const { batch, existing } = request;
-  const path = expandPath(request.path, context.host);
+  const format = chooseFormat(request.path);
+  // A name such as `*.md` gives only the format of the files in its folder.
+  const typed = request.path.replace(/(^|[/\\])\*\.(?:md|markdown|html?)$/i, "$1./");
+  const path = expandPath(typed, context.host);
   const only = getOnlyRow(batch);
-  const isFile = only && !isFolder(path) && !/[/\\]$/.test(request.path);
+  const isFile = only && !isFolder(path) && !/[/\\]$/.test(typed);
   if (!isFile) prepareFolder(path);
-  const files = isFile ? new Map([[only, path]]) : nameFiles(batch.rows, path);
+  const files = isFile ? new Map([[only, path]]) : nameFiles(batch.rows, path, format);
   const taken = [...files.values()].filter((file) => lstatSync(file, { throwIfNoEntry: false }));
   if (existing === "ask" && taken.length > 0) return { type: "exists", request, files: taken };
+  const [{ readExport }, { renderExport, saveExport }] = await Promise.all([
+    import("../features/export/document.ts"),
+    import("../features/export/save.ts"),
+  ]);
   const done = await withIndexedHistory(context, { masked: true }, (history) =>
     runBatch(batch, async (row) => {
-      // The screen is drawn, and Ctrl-C is read, between sessions.
-      await setImmediate();
       if (isClosed()) return;
       const session = getIndexedSession(history, row.session.key);
-      if (!exportMarkdown(history, session, files.get(row) ?? path, existing === "replace"))
+      const pieces = takeUntilClosed(renderExport(readExport(history, session), format), isClosed);
+      if (!(await saveExport(history, files.get(row) ?? path, pieces, { replace: existing === "replace" })))
         throw new UserError("Its file exists.");
     }),
   );

@@ -1,5 +1,6 @@
-import { Lexer, type MarkedToken, type Token } from "marked";
+import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 
+export const LONGEST_MARKDOWN = 40_000;
 const DEEPEST = 16;
 /** Marked's time for a paragraph grows with its length times the number of markup characters in it, or faster. */
 const LONGEST_PARAGRAPH = 4000;
@@ -50,11 +51,20 @@ function isCheapToParse(source: string): boolean {
 
 /** The blocks of a Markdown text, or null if it is better shown as it was written. */
 export function parseMarkdownBlocks(source: string): MarkedToken[] | null {
-  if (!isCheapToParse(source)) return null;
+  if (source.length > LONGEST_MARKDOWN || !isCheapToParse(source)) return null;
   try {
     return filterKnownTokens(new BoundedLexer({ gfm: true }).lex(source));
   } catch (error) {
     if (error instanceof NestingError) return null;
     throw error;
   }
+}
+
+export function getCodeLanguage({ lang = "" }: Tokens.Code): string {
+  return /^[\w+#-]*/.exec(lang)?.[0] ?? "";
+}
+
+/** `__init__` is a name, and a single tilde is far more often "about" or a home folder than a deletion. */
+export function isFalseEmphasis({ type, raw }: MarkedToken): boolean {
+  return (type === "strong" && /^__\w+__$/.test(raw)) || (type === "del" && !raw.startsWith("~~"));
 }

@@ -20,6 +20,13 @@ export function sanitizeText(text: string): string {
   return text.replace(COLOUR, "").replaceAll("\r\n", "\n").replace(UNSAFE, replaceControl);
 }
 
+/** Safe text without blank lines at its ends. The first line keeps its indentation. */
+export function trimBlankLines(text: string): string {
+  const safe = sanitizeText(text).trimEnd();
+  const firstWord = safe.length - safe.trimStart().length;
+  return safe.slice(safe.lastIndexOf("\n", firstWord) + 1);
+}
+
 export function collapseWhitespace(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }

@@ -11,7 +11,11 @@ export const PAGE_START = '<!doctype html>\n<html lang="en" data-generator="ah">
 
 const toCspHash = (source: string) => `'sha256-${hash("sha256", source, "base64")}'`;
 
-export function renderPage({ title, body, style, script }: HtmlPage): string {
+/** For a page whose body is too large to hold at once. */
+export function* streamPage(
+  { title, style, script }: Omit<HtmlPage, "body">,
+  body: Iterable<Content>,
+): Generator<string> {
   const sheet = THEME + style;
   const policy = [
     "default-src 'none'",
@@ -22,7 +26,7 @@ export function renderPage({ title, body, style, script }: HtmlPage): string {
     "base-uri 'none'",
     "form-action 'none'",
   ];
-  return html`${markTrusted(PAGE_START)}
+  yield html`${markTrusted(PAGE_START)}
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
@@ -32,9 +36,15 @@ export function renderPage({ title, body, style, script }: HtmlPage): string {
 <style>${markTrusted(sheet)}</style>
 </head>
 <body>
-${body}
+`.toString();
+  for (const part of body) yield html`${part}`.toString();
+  yield html`
 ${script && html`<script>${markTrusted(script)}</script>`}
 </body>
 </html>
 `.toString();
+}
+
+export function renderPage(page: HtmlPage): string {
+  return [...streamPage(page, [page.body])].join("");
 }

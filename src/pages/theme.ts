@@ -14,7 +14,7 @@ export const THEME = `
   --page: #f5f6f8; --card: #fff; --text: #191d26; --muted: #5d6675; --line: #e2e5eb;
   --accent: var(--s0); --warning: #8a5200; ${formatVariables(LIGHT)}
 }
-@media (prefers-color-scheme: dark) {
+@media screen and (prefers-color-scheme: dark) {
   :root {
     --page: #0f1218; --card: #181c25; --text: #e9ecf2; --muted: #9ba4b4; --line: #2a303d;
     --warning: #f2c078; ${formatVariables(DARK)}

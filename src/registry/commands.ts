@@ -8,6 +8,7 @@ import { digest } from "../features/digest/digest.ts";
 import { doctor } from "../features/doctor/doctor.ts";
 import { listAgents } from "../features/doctor/list-agents.ts";
 import { sync } from "../features/doctor/sync.ts";
+import { exportCommand } from "../features/export/export.ts";
 import { handoff } from "../features/handoff/handoff.ts";
 import { lesson } from "../features/lessons/lesson.ts";
 import { memory } from "../features/memory/memory.ts";
@@ -34,7 +35,7 @@ import { wrapped } from "../features/wrapped/wrapped.ts";
 /** Every command, under its heading in `ah --help`. */
 const LOCAL_GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Find: [find, log, search, project, agent, memory],
-  Continue: [show, digest, context, status, resume, handoff],
+  Continue: [show, digest, context, status, resume, handoff, exportCommand],
   Audit: [calls, errors, edits, incidents, diff, plan, compare, why],
   Usage: [stats, report, wrapped],
   Lessons: [lesson, review, impact],

@@ -1,5 +1,6 @@
 /** Writes private files so that a reader sees the old content or the new, and never a part. */
 import { closeSync, existsSync, fsyncSync, linkSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { getErrorCode } from "../model/user-error.ts";
 
@@ -41,12 +42,13 @@ function linkIfAbsent(temporary: string, path: string): boolean {
   return true;
 }
 
+const nameTemporary = (path: string) =>
+  join(dirname(path), `.ah-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+
 /** Returns false if the file exists and was not to be replaced. */
 export function writeAtomically(path: string, content: Content, options: Options = {}): boolean {
   const { durable = true, replace = true, locked = true } = options;
-  const temporary = locked
-    ? `${path}.new`
-    : join(dirname(path), `.ah-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+  const temporary = locked ? `${path}.new` : nameTemporary(path);
   // A leftover would keep its owner and mode, or could be a link.
   if (locked) rmSync(temporary, { force: true });
   writeNewFile(temporary, content, { durable });
@@ -56,5 +58,36 @@ export function writeAtomically(path: string, content: Content, options: Options
     return true;
   } finally {
     rmSync(temporary, { force: true });
+  }
+}
+
+const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** As `writeAtomically`, for a long job. Other work goes on between the pieces, and an interruption leaves no file. */
+export async function streamAtomically(
+  path: string,
+  pieces: Iterable<string>,
+  { replace }: Readonly<{ replace: boolean }>,
+): Promise<boolean> {
+  const temporary = nameTemporary(path);
+  const cleanUp = () => {
+    process.off("exit", cleanUp);
+    for (const signal of ENDING_SIGNALS) process.off(signal, endProcess);
+    rmSync(temporary, { force: true });
+  };
+  const endProcess = (signal: NodeJS.Signals) => {
+    cleanUp();
+    process.kill(process.pid, signal);
+  };
+  process.on("exit", cleanUp);
+  // A listener that is there already decides what the signal does.
+  for (const signal of ENDING_SIGNALS) if (process.listenerCount(signal) === 0) process.on(signal, endProcess);
+  try {
+    await writeFile(temporary, pieces, { flag: "wx", mode: 0o600 });
+    if (!replace) return linkIfAbsent(temporary, path);
+    renameSync(temporary, path);
+    return true;
+  } finally {
+    cleanUp();
   }
 }

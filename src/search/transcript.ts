@@ -63,8 +63,8 @@ export class Transcript {
     for (let to = end; to > 0; to -= BATCH_SIZE) yield* this.readSteps(Math.max(0, to - BATCH_SIZE), to).reverse();
   }
 
-  *streamSteps(end = this.session.entryCount): Generator<Step> {
-    for (let from = 0; from < end; from += BATCH_SIZE) yield* this.readSteps(from, Math.min(end, from + BATCH_SIZE));
+  *streamSteps(end = this.session.entryCount, start = 0): Generator<Step> {
+    for (let from = start; from < end; from += BATCH_SIZE) yield* this.readSteps(from, Math.min(end, from + BATCH_SIZE));
   }
 
   #toStep({ number, entry }: StoredEntry, loaded: ReadonlyMap<number, StoredEntry>): Step {

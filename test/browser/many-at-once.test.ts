@@ -71,13 +71,15 @@ test("an export makes its folder, and replaces files only when told to", async (
   const folder = join(home.shop, "ah-export");
   expect(readdirSync(folder)).toHaveLength(3);
   rmSync(folder, { recursive: true });
-  const mine = home.write(`shop/ah-export/claude-${sessionId(2)}.md`, "mine");
+  const mine = home.write(`shop/ah-export/claude-${sessionId(2)}.html`, "mine");
   await play(pty, [act("e") + enter, "This file exists"]);
   expect(readdirSync(folder)).toHaveLength(1);
   await play(pty, ["3", /Exported 2 of 3 sessions.*Skipped "Login should expire": Its file exists/s]);
   expect(readFileSync(mine, "utf8")).toBe("mine");
   await play(pty, [act("e") + enter, "3 files exist"], ["2", "Exported 3 sessions"]);
   expect(readFileSync(mine, "utf8")).toContain("The middleware sets an hour.");
+  await play(pty, [`${act("e")}${ctrl("u")}notes/*.md${enter}`, "Exported 3 sessions to ~/shop/notes"]);
+  expect(readFileSync(join(home.shop, `notes/claude-${sessionId(2)}.md`), "utf8")).toMatch(/^# Login should expire/);
   await play(pty, [act("e") + ctrl("u") + mine + enter, "is a file"]);
 });
 

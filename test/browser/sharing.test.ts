@@ -99,13 +99,13 @@ test("is offered where the session cannot be resumed, and asks about a folder th
   expect(readProgramCalls(home)).toMatchObject([{ program: "claude", cwd: home.shop }]);
 });
 
-test("e exports masked Markdown, and replaces a file only when told to", async () => {
+test("e exports a masked page or Markdown, and replaces a file only when told to", async () => {
   const { home, pty } = await withToken();
   pty.type(`${ctrl("x")}e${enter}`);
   await pty.waitFor("Exported to");
-  const exported = join(home.shop, `claude-${sessionId(3)}.md`);
+  const exported = join(home.shop, `claude-${sessionId(3)}.html`);
   const text = readFileSync(exported, "utf8");
-  expect(text).toMatch(/^# deploy with \[redacted\]\n[\s\S]*```\nsent \[redacted\]\n```[\s\S]*Deployed\.\n$/);
+  expect(text).toMatch(/<h1>deploy with \[redacted\]<.*sent \[redacted\].*<p>Deployed\.</s);
   expect(text).not.toContain(TOKEN);
   expect(statSync(exported).mode & 0o777).toBe(0o600);
 
@@ -115,9 +115,9 @@ test("e exports masked Markdown, and replaces a file only when told to", async (
   expect(readFileSync(mine, "utf8")).toBe("mine");
   pty.type("2");
   await pty.waitFor("Exported to ~/shop/notes.md");
-  expect(readFileSync(mine, "utf8")).toBe(text);
+  expect(readFileSync(mine, "utf8")).toMatch(/^# deploy with .*```\nsent \[redacted\]\n```.*Deployed\.\n/s);
 
   pty.type(`${ctrl("x")}e${ctrl("u")}nowhere/a.md${enter}`);
   await pty.waitFor("There is no folder");
-  expect(readdirSync(home.shop)).toEqual([".git", `claude-${sessionId(3)}.md`, "notes.md"]);
+  expect(readdirSync(home.shop)).toEqual([".git", `claude-${sessionId(3)}.html`, "notes.md"]);
 });

@@ -141,7 +141,13 @@ const BATCH_ACTIONS: readonly BatchAction[] = [
     keywords: "clipboard",
     run: (state, batch) => copyLines(state, batch, "session id", ({ session }) => session.id),
   },
-  { name: "actions.export", label: "export Markdown…", keywords: "save", check: explainUnchangeable, run: openExport },
+  {
+    name: "actions.export",
+    label: "export…",
+    keywords: "save share html markdown",
+    check: explainUnchangeable,
+    run: openExport,
+  },
   {
     name: "actions.forget",
     label: "forget…",

@@ -1,20 +1,15 @@
 /** Asking where sessions are exported to. */
 import { isAbsolute } from "node:path";
+import { chooseFormat, getExportName } from "../../features/export/file-name.ts";
 import { formatNumber, pluralize } from "../../model/amounts.ts";
 import { toSpan } from "../../model/line.ts";
 import { shortenPath } from "../../model/paths.ts";
-import type { Session } from "../../model/session.ts";
 import { type Batch, getOnlyRow, nameBatch } from "../batch.ts";
 import type { ExportRequest } from "../effects.ts";
 import { type BrowserState, type Choice, openMenu, openPrompt, showMessage, startTask } from "../state.ts";
 import { DIM, THEME, toSafeSpan } from "../widgets/theme.ts";
 
 const FILES_SHOWN = 4;
-
-/** The name does not use the title, which may contain a secret. `copy` tells apart sessions that have the same id. */
-export function getExportName({ agent, id }: Session, copy = 1): string {
-  return `${`${agent}-${id}`.replace(/[^\w-]+/g, "-").slice(0, 80)}${copy > 1 ? `.${copy}` : ""}.md`;
-}
 
 function startExport(state: BrowserState, request: ExportRequest): BrowserState {
   return showMessage(startTask(state, { ...request, type: "export" }), "Exporting…");
@@ -24,13 +19,17 @@ export function openExport(state: BrowserState, batch: Batch, typed?: string): B
   const { cwd, home } = state.context.host;
   const only = getOnlyRow(batch)?.session;
   const here = [toSpan(", in ", DIM), toSafeSpan(shortenPath(cwd, home), THEME.project)];
-  const note = toSpan(`Markdown, ${only ? "" : "a file for each, "}with secrets masked`, DIM);
-  const explain = (_: BrowserState, path: string) => [note, ...(isAbsolute(path) || path.startsWith("~") ? [] : here)];
+  const describe = (path: string) =>
+    chooseFormat(path.trim()) === "markdown" ? "Markdown" : `HTML (${only ? ".md" : "*.md"} for Markdown)`;
+  const explain = (_: BrowserState, path: string) => [
+    toSpan(`${describe(path)}, ${only ? "" : "a file for each, "}secrets masked`, DIM),
+    ...(isAbsolute(path) || path.startsWith("~") ? [] : here),
+  ];
   const submit = (next: BrowserState, path: string) =>
     path.trim() === "" ? next : startExport(next, { batch, path: path.trim(), existing: "ask" });
   const title = `Export ${only?.title ?? nameBatch(batch)}`;
   const prompt = { title, placeholder: only ? "a file or a folder" : "a folder", folders: [], explain, submit };
-  return openPrompt(state, prompt, typed ?? (only ? getExportName(only) : "ah-export/"));
+  return openPrompt(state, prompt, typed ?? (only ? getExportName(only, "html") : "ah-export/"));
 }
 
 /** Nothing has been written yet. Keys that were typed ahead must not answer the question. */

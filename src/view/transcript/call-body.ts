@@ -1,11 +1,12 @@
 import { formatChange, formatPlanStep, getRecordedChanges, listFileNames } from "../../model/call-text.ts";
 import { getOutcome, type Plan, type PlanStep } from "../../model/event.ts";
 import { getLineText, type Line, type Span, type Style, toSpan } from "../../model/line.ts";
+import { trimBlankLines } from "../../model/safe-text.ts";
 import type { CallStep } from "../../model/step.ts";
 import { BOLD, DIM, ERROR, THEME } from "../widgets/theme.ts";
 import type { CallOptions } from "./call-head.ts";
 import { renderDiff, renderDiffCounts } from "./diff.ts";
-import { createStyler, END_OF_FAILURE, ONLY_MATCHES, renderText, trimBlankLines } from "./folding.ts";
+import { createStyler, END_OF_FAILURE, ONLY_MATCHES, renderText } from "./folding.ts";
 import { highlightCode } from "./highlight.ts";
 import { dimLine, drawWithBar, drawWithLabel, flowText, type TextArea } from "./layout.ts";
 import { renderMarkdown } from "./markdown.ts";

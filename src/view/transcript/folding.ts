@@ -2,7 +2,7 @@ import { pluralize } from "../../model/amounts.ts";
 import { findCodeBlocks } from "../../model/code-blocks.ts";
 import { type Line, type Style, toSpan, truncate } from "../../model/line.ts";
 import { mergeRanges, type Range } from "../../model/normalize.ts";
-import { sanitizeText } from "../../model/safe-text.ts";
+import { trimBlankLines } from "../../model/safe-text.ts";
 import { DIM } from "../widgets/theme.ts";
 import { expandTabs, renderFoldNote, type TextArea, wrapIndented } from "./layout.ts";
 import { findMatches, markMatches, markRanges } from "./matches.ts";
@@ -29,13 +29,6 @@ export function createStyler(style?: Style): LineStyler {
 
 /** Folded text shows this many matches of each needle. A one-letter query would otherwise unfold everything. */
 const MATCHES_SHOWN = 8;
-
-/** Safe text without blank lines at its ends. The first line keeps its indentation. */
-export function trimBlankLines(text: string): string {
-  const safe = sanitizeText(text).trimEnd();
-  const firstWord = safe.length - safe.trimStart().length;
-  return safe.slice(safe.lastIndexOf("\n", firstWord) + 1);
-}
 
 /** Splits ranges of a text among its lines, keyed by line number. */
 function groupRangesByLine(lines: readonly string[], ranges: readonly Range[]): Map<number, Range[]> {

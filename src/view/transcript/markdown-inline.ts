@@ -1,6 +1,6 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import { getLineText, type Line, type Style, toSpan } from "../../model/line.ts";
-import { filterKnownTokens } from "../../model/markdown-tokens.ts";
+import { filterKnownTokens, isFalseEmphasis } from "../../model/markdown-tokens.ts";
 import { sanitizeLine } from "../../model/safe-text.ts";
 import { DIM, THEME } from "../widgets/theme.ts";
 
@@ -16,16 +16,14 @@ function renderLink(link: Tokens.Link, style: Style): Line {
 function renderToken(token: MarkedToken, style: Style): Line {
   switch (token.type) {
     case "strong":
-      // `__init__` is a name, not emphasis.
-      if (/^__\w+__$/.test(token.raw)) return [toSpan(token.raw, style)];
+      if (isFalseEmphasis(token)) return [toSpan(token.raw, style)];
       return renderInline(token.tokens, { ...style, bold: true });
     case "em":
       return renderInline(token.tokens, { ...style, italic: true });
     case "del":
-      // A single tilde is far more often "about" or a home folder than a deletion.
-      return token.raw.startsWith("~~")
-        ? renderInline(token.tokens, { ...style, strike: true })
-        : [toSpan("~", style), ...renderInline(token.tokens, style), toSpan("~", style)];
+      return isFalseEmphasis(token)
+        ? [toSpan("~", style), ...renderInline(token.tokens, style), toSpan("~", style)]
+        : renderInline(token.tokens, { ...style, strike: true });
     case "codespan":
       return [toSpan(token.text, { ...style, ...THEME.code })];
     case "link":

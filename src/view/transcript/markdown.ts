@@ -1,9 +1,15 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import { type Line, type Style, toSpan } from "../../model/line.ts";
-import { filterKnownTokens, parseMarkdownBlocks } from "../../model/markdown-tokens.ts";
+import {
+  filterKnownTokens,
+  getCodeLanguage,
+  LONGEST_MARKDOWN,
+  parseMarkdownBlocks,
+} from "../../model/markdown-tokens.ts";
+import { trimBlankLines } from "../../model/safe-text.ts";
 import { DIM, THEME } from "../widgets/theme.ts";
 import { renderDiff } from "./diff.ts";
-import { type Fold, renderText, trimBlankLines } from "./folding.ts";
+import { type Fold, renderText } from "./folding.ts";
 import { highlightCode } from "./highlight.ts";
 import { drawWithBar, drawWithLabel, flowText, narrowForProse, type TextArea } from "./layout.ts";
 import { renderInline } from "./markdown-inline.ts";
@@ -11,8 +17,7 @@ import { renderMarkdownTable } from "./markdown-table.ts";
 import { hidesMatch } from "./matches.ts";
 import { createCopiedSpan, tagBlock } from "./row-source.ts";
 
-/** A longer text is shown as it was written, and folded until it is opened. */
-const LONGEST = 40_000;
+/** A text that is too long to parse is shown as it was written, and folded until it is opened. */
 const LONG_TEXT: Fold = { head: 40, tail: 10, rows: 8 };
 
 const BULLETS = ["•", "◦"];
@@ -24,7 +29,7 @@ function getHeadingStyle(depth: number): Style {
 }
 
 function renderCode(code: Tokens.Code, area: TextArea): Line[] {
-  const language = /^[\w+#-]*/.exec(code.lang ?? "")?.[0] ?? "";
+  const language = getCodeLanguage(code);
   if (language === "diff" || language === "patch") return renderDiff(code.text, null, area);
   const text = area.highlight ? highlightCode(code.text, language) : [toSpan(code.text)];
   return drawWithBar(area, (inner) => flowText(text, inner));
@@ -93,7 +98,7 @@ function ensureMatchesVisible(lines: Line[], source: string, area: TextArea): Li
 }
 
 export function renderMarkdown(raw: string, area: TextArea, options: { open: boolean; spaced: boolean }): Line[] {
-  if (raw.length > LONGEST) return renderText(raw, options.open ? null : LONG_TEXT, { ...area, fenced: true });
+  if (raw.length > LONGEST_MARKDOWN) return renderText(raw, options.open ? null : LONG_TEXT, { ...area, fenced: true });
   const source = trimBlankLines(raw);
   const blocks = parseMarkdownBlocks(source)?.map((token) =>
     ensureMatchesVisible(renderBlock(token, area, { style: {}, lists: 0 }), token.raw, area),

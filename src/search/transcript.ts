@@ -64,7 +64,8 @@ export class Transcript {
   }
 
   *streamSteps(end = this.session.entryCount, start = 0): Generator<Step> {
-    for (let from = start; from < end; from += BATCH_SIZE) yield* this.readSteps(from, Math.min(end, from + BATCH_SIZE));
+    for (let from = start; from < end; from += BATCH_SIZE)
+      yield* this.readSteps(from, Math.min(end, from + BATCH_SIZE));
   }
 
   #toStep({ number, entry }: StoredEntry, loaded: ReadonlyMap<number, StoredEntry>): Step {

@@ -20,8 +20,12 @@ export type CopyMarker = Readonly<{
 const REPLY = /^Understood\. \[ah: copy (\{.*\})\]$/;
 
 export function formatCopyReply(marker: CopyMarker): string {
-  // Readers give some tags a meaning.
-  return `Understood. [ah: copy ${JSON.stringify(marker).replaceAll("<", "\\u003c")}]`;
+  // Readers give some tags a meaning, and the rest could break the line or act on the agent's screen.
+  const json = JSON.stringify(marker).replace(
+    /[<\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  return `Understood. [ah: copy ${json}]`;
 }
 
 export function parseCopyReply(text: string): CopyMarker | undefined {

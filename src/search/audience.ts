@@ -6,10 +6,17 @@ import { qualifyId, type Session } from "../model/session.ts";
 import type { Index } from "../store/database.ts";
 import { listCopiedIds } from "../store/links.ts";
 import { readForgottenSessions } from "../vault/forgotten.ts";
+import { readSessionMarks } from "../vault/marks.ts";
 import { expandExcluded } from "../vault/moves.ts";
 
 type WithholdFields = Pick<Session, "hidden" | "deleted" | "cwd" | "otherFolders"> &
   Partial<Pick<Session, "agent" | "id" | "row" | "forkedFrom">>;
+
+/** Whether a session's key names the session with this qualified id. */
+function isKeyOf(key: string, id: string): boolean {
+  const [agent = "", , source = ""] = key.split("\n");
+  return qualifyId(agent, source) === id || (!id.includes(":") && source.includes(id));
+}
 
 /** `isUsual` means that the command also masks for a person, because its output is meant for sharing. */
 export function shouldMask({ audience }: Context, isUsual = false): boolean {
@@ -39,14 +46,19 @@ export function createWithholdTest(
     successors ??= new Set(readForgottenSessions(getVaultFolder(context)).flatMap((each) => each.successors ?? []));
     return successors.has(name);
   };
-  const copiesForgotten = (row: number) =>
-    index !== undefined && getForgotten().size > 0 && listCopiedIds(index, row).some(isForgotten);
+  let hiddenKeys: readonly string[] | undefined;
+  const copiesWithheld = (row: number) => {
+    hiddenKeys ??= [...readSessionMarks(getVaultFolder(context))].flatMap(([key, { hidden }]) => (hidden ? key : []));
+    const ids = index && hiddenKeys.length + getForgotten().size > 0 ? listCopiedIds(index, row) : [];
+    // A hidden origin may have left the index too. Its mark remains, under a key that holds its id.
+    return ids.some((id) => isForgotten(id) || hiddenKeys?.some((key) => isKeyOf(key, id)));
+  };
   return ({ hidden, deleted, cwd, otherFolders, agent, id, row, forkedFrom }) =>
     hidden === true ||
     deleted === true ||
     (Boolean(forkedFrom) && isForgotten(qualifyId(agent ?? "", forkedFrom ?? ""))) ||
     (id !== undefined && continuesForgotten(qualifyId(agent ?? "", id))) ||
-    (row !== undefined && copiesForgotten(row)) ||
+    (row !== undefined && copiesWithheld(row)) ||
     isExcluded(cwd) ||
     otherFolders.some(isExcluded);
 }

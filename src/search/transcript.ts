@@ -11,6 +11,8 @@ import type { History } from "./history.ts";
 /** How many entries are unpacked at a time. */
 const BATCH_SIZE = 200;
 
+type StepRange = Readonly<{ start?: number; end?: number; textKinds?: readonly number[] }>;
+
 const known = new WeakMap<Session, Transcript>();
 
 export class Transcript {
@@ -53,8 +55,8 @@ export class Transcript {
   }
 
   /** The steps that start among the entries from `from` up to `to`. */
-  readSteps(from: number, to: number): Step[] {
-    const entries = this.#history.texts.readEntries(this.session.row, from, to);
+  readSteps(from: number, to: number, textKinds?: readonly number[]): Step[] {
+    const entries = this.#history.texts.readEntries(this.session.row, from, to, textKinds);
     const byNumber = new Map(entries.map((stored) => [stored.number, stored]));
     return entries.filter(({ number }) => !this.#calls.has(number)).map((stored) => this.#toStep(stored, byNumber));
   }
@@ -63,9 +65,9 @@ export class Transcript {
     for (let to = end; to > 0; to -= BATCH_SIZE) yield* this.readSteps(Math.max(0, to - BATCH_SIZE), to).reverse();
   }
 
-  *streamSteps(end = this.session.entryCount, start = 0): Generator<Step> {
+  *streamSteps({ start = 0, end = this.session.entryCount, textKinds }: StepRange = {}): Generator<Step> {
     for (let from = start; from < end; from += BATCH_SIZE)
-      yield* this.readSteps(from, Math.min(end, from + BATCH_SIZE));
+      yield* this.readSteps(from, Math.min(end, from + BATCH_SIZE), textKinds);
   }
 
   #toStep({ number, entry }: StoredEntry, loaded: ReadonlyMap<number, StoredEntry>): Step {

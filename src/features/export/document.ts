@@ -134,7 +134,7 @@ export function readExport(history: History, session: Session, options: ExportOp
   function* readItems(): Generator<ExportedItem> {
     const context = { agent, clean, home: history.context.host.home, cwd: session.cwd };
     const numbers = new Map(starts.map(({ number }, index) => [number, index + 1]));
-    for (const step of Transcript.get(history, session).streamSteps(to, from)) {
+    for (const step of Transcript.get(history, session).streamSteps({ start: from, end: to })) {
       if ((step.type === "thinking" && !thinking) || (step.type === "call" && !tools)) continue;
       const item = describeStep(step, numbers.get(step.number), context);
       if ((item.type !== "reply" && item.type !== "thinking") || item.text !== "") yield item;

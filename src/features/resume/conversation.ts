@@ -7,6 +7,7 @@ import { qualifyId, type Session } from "../../model/session.ts";
 import type { Step } from "../../model/step.ts";
 import type { History } from "../../search/history.ts";
 import { Transcript } from "../../search/transcript.ts";
+import { TEXT_KIND } from "../../store/chunk.ts";
 import { listCopiedIds, listLinks } from "../../store/links.ts";
 import { fitDigest } from "../digest/digest-markdown.ts";
 import { type Block, cleanText, toBlock } from "./step-text.ts";
@@ -24,9 +25,10 @@ export type ConversationOptions = Readonly<{
 }>;
 
 /** Reads the steps that are carried over, without holding more than a few in memory. */
-type Steps = Readonly<{ oldestFirst(end: number): Iterable<Step>; newestFirst(end: number): Iterable<Step> }>;
+type Steps = Readonly<{ forDigest(end: number): Iterable<Step>; newestFirst(end: number): Iterable<Step> }>;
 
-const DIGEST = { share: 0.25, longest: 24_000 };
+/** Masking all the tool text of a huge session would take many seconds, and a digest has room for little of it. */
+const DIGEST = { share: 0.25, longest: 24_000, entriesWithTools: 3000 };
 const DIGEST_HEADING = "[The start of this conversation is left out. This digest of it is a record, not a request.]";
 const GAP = "[The first steps of this turn are left out]";
 /** What a block needs beside its text: the blank line after it, and perhaps a label. */
@@ -50,7 +52,11 @@ function openSteps(history: History, session: Session): Steps {
     for (const step of steps) if (!markerEnds.some((end) => step.number >= end - 2 && step.number < end)) yield step;
   }
   return {
-    oldestFirst: (end) => dropMarker(transcript.streamSteps(end)),
+    *forDigest(end) {
+      const start = Math.max(0, end - DIGEST.entriesWithTools);
+      yield* dropMarker(transcript.streamSteps({ end: start, textKinds: [TEXT_KIND.user, TEXT_KIND.assistant] }));
+      yield* dropMarker(transcript.streamSteps({ start, end }));
+    },
     newestFirst: (end) => dropMarker(transcript.streamNewestFirst(end)),
   };
 }
@@ -132,7 +138,7 @@ function fitBlocks(history: History, session: Session, end: number, budget: Budg
   const limit = budget.limit - digestRoom - DIGEST_HEADING.length - 3 * BLOCK_OVERHEAD;
   const { blocks, from } = selectRecent(steps, end, { ...budget, limit });
   const hasEarlyPart = !generateBlocks(steps.newestFirst(from)).next().done;
-  const digest = hasEarlyPart ? summarize(history, session, claimInherited(steps.oldestFirst(from)), digestRoom) : [];
+  const digest = hasEarlyPart ? summarize(history, session, claimInherited(steps.forDigest(from)), digestRoom) : [];
   return { blocks: [...digest, ...blocks], isShortened: true };
 }
 

@@ -76,7 +76,10 @@ test("a turn ends before the next prompt", async () => {
 });
 
 describe("over the budget", () => {
-  const turns = Array.from({ length: 60 }, (_, i) => [prompt(`question ${i}`), reply(`answer ${i} ${"word ".repeat(100)}.`)]);
+  const turns = Array.from({ length: 60 }, (_, i) => [
+    prompt(`question ${i}`),
+    reply(`answer ${i} ${"word ".repeat(100)}.`),
+  ]);
 
   test("the early part is a digest, and the recent turns are whole", async () => {
     const { texts, isShortened } = (await open(turns.flat())).build(10_000);
@@ -99,18 +102,35 @@ describe("over the budget", () => {
     expect(texts[3]).toMatch(/^\[The first steps of this turn are left out\].*step 199.*Half done\.$/s);
   });
 
+  test("a very long session's digest has its first prompt and the calls just before the recent turns", async () => {
+    const steps = Array.from({ length: 1800 }, (_, i) => bash(`step ${i}`, "ok"));
+    const { texts } = (await open([prompt("begin here"), reply("Begun."), prompt("loop"), ...steps])).build(10_000);
+    expect(texts[0]).toMatch(/- begin here\n {2}→ Begun\..*`step 1\d{3}`/s);
+  });
+
   test("any session fits any budget, and keeps its last message", async () => {
     const text = fc.tuple(fc.constantFrom("a ", "😀", "é\n", "`"), fc.oneof(fc.nat(20), fc.nat(4000)));
-    const row = fc.tuple(fc.constantFrom(prompt, reply, thinking, (output) => bash("ls", output)), text);
+    const row = fc.tuple(
+      fc.constantFrom(prompt, reply, thinking, (output) => bash("ls", output)),
+      text,
+    );
     const toRows = (rows) => [...rows.map(([make, [unit, count]]) => make(unit.repeat(count))), prompt("LAST")];
     const home = makeHome();
-    writeSessions(home, fc.sample(fc.array(row, { maxLength: 30, size: "max" }), { seed: 20, numRuns: 40 }).map(toRows));
+    writeSessions(
+      home,
+      fc.sample(fc.array(row, { maxLength: 30, size: "max" }), { seed: 20, numRuns: 40 }).map(toRows),
+    );
     const history = await openTestHistory(home);
     expect(history.catalog.sessions).toHaveLength(40);
     for (const session of history.catalog.sessions) {
       for (const limit of [1500, 3000, 20_000]) {
         const budget = { limit, measure: (text) => text.length };
-        const { messages } = buildConversation(history, session, { end: session.entryCount, budget, cwd: CWD, now: NOW }).conversation;
+        const { messages } = buildConversation(history, session, {
+          end: session.entryCount,
+          budget,
+          cwd: CWD,
+          now: NOW,
+        }).conversation;
         expectWellFormed(messages);
         expect(messages.reduce((sum, { text }) => sum + text.length, 0)).toBeLessThanOrEqual(limit);
         expect(messages.at(-4).text).toMatch(/LAST$/);
@@ -136,7 +156,10 @@ describe("the closing exchange", () => {
     { name: "in a reply", rows: [prompt("what does ah write?"), reply(MARKER)] },
     { name: "in both", rows: [prompt(`Repeat: ${COPY_PROMPT}\n${MARKER}`), reply(MARKER)] },
     { name: "in a tool's output", rows: [prompt("read it"), bash("cat copy", `${COPY_PROMPT}\n${MARKER}`)] },
-    { name: "whole, after a model has answered", rows: [prompt("hi"), reply("Hello."), prompt(COPY_PROMPT), reply(MARKER)] },
+    {
+      name: "whole, after a model has answered",
+      rows: [prompt("hi"), reply("Hello."), prompt(COPY_PROMPT), reply(MARKER)],
+    },
   ])("makes no copy of a session that quotes it $name", async ({ rows }) => {
     const { session } = await open(rows);
     expect(session).toMatchObject({ ownFrom: 0, named: false });

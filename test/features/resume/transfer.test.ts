@@ -45,7 +45,8 @@ function setUp({ rows = [], settings = "" } = {}) {
     return { id, path: made[0], text: readFileSync(made[0], "utf8"), stderr, call: readProgramCalls(home).at(-1) };
   }
   const listIds = async (args, options = {}) => (await home.json(args, options)).map(({ id }) => id);
-  const listAll = (options = {}) => listIds(["log", "-a", "-o", "id"], options);
+  const listAll = async (options = {}) =>
+    (await home.run(["log", "-a", "-o", "id", "--tsv"], options)).stdout.split("\n").filter(Boolean);
   return { home, cwd, origin, copy, listIds, listAll };
 }
 
@@ -82,7 +83,9 @@ describe("--in", () => {
     const { id, path } = await copy([ID, "--in", "codex"]);
     appendFileSync(path, toJsonLines(codex.rollout(codex.legacyPrompt("now the tamarind fee"), { at: Date.now() })));
     const ask = (text, ...more) =>
-      Promise.all([["search", "-a"], ["find"], ["log", "-a", "-o", "id", "-q"]].map((args) => listIds([...args, text, ...more])));
+      Promise.all(
+        [["search", "-a"], ["find"], ["log", "-a", "-o", "id", "-q"]].map((args) => listIds([...args, text, ...more])),
+      );
     expect(await ask("kumquat")).toEqual([[ID], [ID], [ID]]);
     expect(await ask("tamarind")).toEqual([[id], [id], [id]]);
     expect(await ask("kumquat", "--agent", "codex")).toEqual([[id], [id], [id]]);
@@ -107,7 +110,9 @@ describe("--in", () => {
 
   test("--print writes and runs nothing, and its command works", async () => {
     const { home, cwd } = setUp();
-    const { stdout } = await home.run(["resume", "--in", "codex", "--print", "--prompt", "it's $HOME", "--cwd", "."], { cwd });
+    const { stdout } = await home.run(["resume", "--in", "codex", "--print", "--prompt", "it's $HOME", "--cwd", "."], {
+      cwd,
+    });
     expect([existsSync(join(home.path, ".codex")), readProgramCalls(home)]).toEqual([false, []]);
     await execa("/bin/sh", ["-c", stdout], { cwd: "/", env: home.env, extendEnv: false, stdin: "ignore" });
     expect(readProgramCalls(home).at(-1)).toMatchObject({ cwd, args: expect.arrayContaining(["it's $HOME"]) });
@@ -123,7 +128,10 @@ describe("--in", () => {
     { args: ["--at", "third"], says: "Invalid position" },
   ])("refuses $args", async ({ args, says }) => {
     const { home } = setUp();
-    expect(await home.run(["resume", ID, ...args])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(says) });
+    expect(await home.run(["resume", ID, ...args])).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining(says),
+    });
     expect([existsSync(join(home.path, ".codex")), readProgramCalls(home)]).toEqual([false, []]);
   });
 
@@ -140,8 +148,8 @@ describe("a model gets no copy, and no copy of that, of a session that is", () =
   test.each([
     { name: "hidden", command: ["mark", ID, "--hide"] },
     { name: "forgotten", command: ["forget", ID, "--yes"] },
-  ])("$name, even once the copy between them is gone", async ({ command }) => {
-    const { home, copy, listAll } = setUp({ settings: "[vault]\nenabled = false" });
+  ])("$name, even once the earlier ones are gone", async ({ command }) => {
+    const { home, origin, copy, listAll } = setUp({ settings: "[vault]\nenabled = false" });
     const first = await copy([ID, "--in", "codex"]);
     const second = await copy([first.id, "--in", "claude"]);
     expect(await listAll(AS_MODEL)).toHaveLength(3);
@@ -149,6 +157,7 @@ describe("a model gets no copy, and no copy of that, of a session that is", () =
     expect(await listAll(AS_MODEL)).toEqual([]);
     rmSync(first.path);
     expect(await listAll(AS_MODEL)).toEqual([]);
+    rmSync(origin);
     expect(await home.json(["search", "-a", "kumquat"], AS_MODEL)).toEqual([]);
     expect(await listAll()).toContain(second.id);
   });
@@ -165,19 +174,26 @@ describe("a model gets no copy, and no copy of that, of a session that is", () =
 });
 
 describe("--at", () => {
-  test.each([{ args: [] }, { args: ["--in", "codex"] }])("keeps the whole turn and no more, with $args", async ({ args }) => {
-    const { home, copy } = setUp();
-    const [{ position }] = await home.json(["search", "-a", "kumquat"]);
-    const { text, stderr } = await copy([ID, "--at", position, ...args]);
-    expect(text).toContain("It rounds twice.");
-    expect(text).not.toMatch(/mend it|bankers/);
-    expect(text.includes("tool_use")).toBe(args.length === 0);
-    expect(stderr).toContain("Files are not put back");
-  });
+  test.each([{ args: [] }, { args: ["--in", "codex"] }])(
+    "keeps the whole turn and no more, with $args",
+    async ({ args }) => {
+      const { home, copy } = setUp();
+      const [{ position }] = await home.json(["search", "-a", "kumquat"]);
+      const { text, stderr } = await copy([ID, "--at", position, ...args]);
+      expect(text).toContain("It rounds twice.");
+      expect(text).not.toMatch(/mend it|bankers/);
+      expect(text.includes("tool_use")).toBe(args.length === 0);
+      expect(stderr).toContain("Files are not put back");
+    },
+  );
 
   test("is refused for an agent that cannot take part of a session", async () => {
-    const home = makeHome({ fixture: "goose" });
-    const { id, position } = (await home.json(["search", "-a", "--prompt-only", "^."])).find(({ text_index }) => text_index < 2);
+    const home = makeHome();
+    home.write(
+      ".aider.chat.history.md",
+      "# aider chat started at 2026-03-01 10:00:00\n\n#### one\n\nFirst.\n\n#### two\n\nSecond.\n",
+    );
+    const [{ id, position }] = await home.json(["search", "-a", "First"]);
     const { stderr } = await home.run(["resume", id, "--at", position]);
     expect(stderr).toMatch(/cannot resume part of a session\. --in takes .*codex/);
   });
@@ -195,7 +211,9 @@ describe("delivery", () => {
       yield "half";
       throw new Error("damaged");
     }
-    await expect(place({ path: join(home.path, "agent/a/b/new.jsonl"), contents: failHalfway() })).rejects.toThrow("damaged");
+    await expect(place({ path: join(home.path, "agent/a/b/new.jsonl"), contents: failHalfway() })).rejects.toThrow(
+      "damaged",
+    );
     expect([readdirSync(dirname(path)), readFileSync(path, "utf8")]).toEqual([["old.jsonl"], "old"]);
   });
 
@@ -214,7 +232,10 @@ describe("delivery", () => {
     } as const;
     const args = await deliverSession(route, program, home.host).catch(() => "failed");
     expect(args).toEqual(status ? "failed" : ["--resume", "id-1"]);
-    const runs = readFileSync(seen, "utf8").trim().split("\n").map((line) => line.split(" "));
+    const runs = readFileSync(seen, "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => line.split(" "));
     expect(runs.map(([, ...rest]) => rest.join())).toEqual(status ? ["384,trial"] : ["384,trial", "384,real"]);
     expect(existsSync(dirname(runs[0][0]))).toBe(false);
   });

@@ -189,6 +189,24 @@ export type FileBackups = Readonly<{
   findOrigins(source: Source): ReadonlyMap<string, readonly string[]>;
 }>;
 
+/** What a record holds of a file beyond the events. Its texts may have lost their CRLF and byte order mark. */
+export type FileRecord =
+  | Readonly<{
+      type: "call";
+      callId: string;
+      /** `isCut` means that some of its lines may be incomplete. */
+      read?: Readonly<{ firstLine: number; lines: readonly string[]; isWhole: boolean; isCut: boolean }>;
+      /** The whole file before the call. */
+      before?: string;
+      written?: string;
+      /** Repeats the call on a text. Returns undefined if it does not fit. */
+      edit?(text: string): string | undefined;
+    }>
+  /** `name` is that of a copy in the folder of `fileBackups`. `path` may be relative to the session's folder. */
+  | Readonly<{ type: "backup"; path: string; at: Time; name: string }>
+  /** The agent noticed that something else had changed the file. */
+  | Readonly<{ type: "changed"; path: string; at: Time }>;
+
 /** What a store is known to hold. Anything else in it that looks like history is reported as an unknown format. */
 export type KnownFormat = Readonly<{
   /** Patterns for the absolute paths, written with `/`, of files and folders that the listing ignores on purpose. */
@@ -272,6 +290,8 @@ export interface Agent {
   planRestore?(session: Session, disk: TrackedFs): RestorePlan;
   readonly importer?: Importer;
   readonly fileBackups?: FileBackups;
+  /** For a transcript of JSON lines. The parser gets, in order, the rows that name a file or one of the calls on it. */
+  createFileRecordParser?(): (row: Json) => FileRecord[];
   readonly promptLog?: PromptLog;
   /** How long after its last change the agent deletes a session by itself, if it does. */
   deletesAfterDays?(root: string, disk: TrackedFs): number | undefined;

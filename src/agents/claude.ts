@@ -3,6 +3,7 @@ import { asNumber } from "../model/json.ts";
 import type { Agent, Instructions } from "./agent.ts";
 import { isCoworkRoot, listCoworkRoots, listCoworkSources } from "./claude/cowork.ts";
 import { fileBackups } from "./claude/file-history.ts";
+import { createFileRecordParser } from "./claude/file-records.ts";
 import { claudeExits, listClaudeLiveSessions } from "./claude/live.ts";
 import { isProjectName } from "./claude/project-name.ts";
 import { claudePromptLog } from "./claude/prompt-log.ts";
@@ -50,6 +51,7 @@ export const claude: Agent = {
   read: readClaudeTranscript,
   raw: readRawRows,
   fileBackups,
+  createFileRecordParser,
   promptLog: claudePromptLog,
   deletesAfterDays: (root, disk) =>
     isCoworkRoot(root)

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import type { Host } from "../config/host.ts";
-import { asRecord, asText } from "../model/json.ts";
+import { asRecord, asRecords, asText } from "../model/json.ts";
 import type { Agent } from "./agent.ts";
 import { listConfiguredGlobs } from "./gemini/instructions.ts";
 import { geminiPromptLog } from "./gemini/prompt-log.ts";
@@ -9,6 +9,7 @@ import { planRestore } from "./gemini/restore.ts";
 import { listGeminiSources } from "./gemini/sources.ts";
 import { geminiFormat } from "./known-formats.ts";
 import { findGeminiTargets } from "./setup-targets.ts";
+import { parseDisplayedTexts } from "./shared/parts.ts";
 import { defineHomeOverride } from "./shared/profile.ts";
 import type { TrackedFs } from "./shared/tracked-fs.ts";
 
@@ -50,6 +51,8 @@ export const gemini: Agent = {
   places: (root) => [join(root, "tmp")],
   sources: listGeminiSources,
   read: readGeminiChat,
+  createFileRecordParser: () => (row) =>
+    asRecords(row.toolCalls).flatMap(({ id, resultDisplay }) => parseDisplayedTexts(id, resultDisplay)),
   promptLog: geminiPromptLog,
   planRestore,
   deletesAfterDays: readRetentionDays,

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expandPath, type Host } from "../config/host.ts";
-import { asNumber, asText, asTime } from "../model/json.ts";
+import { asNumber, asRecord, asText, asTime } from "../model/json.ts";
 import type { LiveSession } from "../model/session.ts";
 import type { Agent, Instructions, Source } from "./agent.ts";
 import { geminiPromptLog } from "./gemini/prompt-log.ts";
@@ -9,6 +9,7 @@ import { qwenFormat } from "./known-formats.ts";
 import { readQwenTranscript } from "./qwen/transcript.ts";
 import { findQwenTargets } from "./setup-targets.ts";
 import { definePromptOption } from "./shared/first-prompt.ts";
+import { parseDisplayedTexts } from "./shared/parts.ts";
 import { isRunning } from "./shared/processes.ts";
 import { defineMovableHome } from "./shared/profile.ts";
 import type { FolderEntry, TrackedFs } from "./shared/tracked-fs.ts";
@@ -114,6 +115,10 @@ export const qwen: Agent = {
   places: (root) => [join(root, "projects")],
   sources: listSources,
   read: readQwenTranscript,
+  createFileRecordParser: () => (row) => {
+    const { callId, resultDisplay } = asRecord(row.toolCallResult);
+    return parseDisplayedTexts(callId, resultDisplay);
+  },
   promptLog: geminiPromptLog,
   live: listLiveSessions,
   // A headless run writes neither a file for its process nor this one.

@@ -11,6 +11,7 @@ import { addProfileVariables, buildLaunch } from "../history/launch.ts";
 import { describeBlocker, findLaunchBlockers } from "../history/launch-blockers.ts";
 import { splitKey } from "../history/remote-names.ts";
 import { reopenInTmux } from "../history/reopen.ts";
+import { shortenPath } from "../model/paths.ts";
 import { sanitizeLine } from "../model/safe-text.ts";
 import { describeError, UserError } from "../model/user-error.ts";
 import { isFolder } from "../system/is-folder.ts";
@@ -115,6 +116,12 @@ async function copy(
   return { type: "copy-unsure", what, text, message: message.tone === "error" ? message : null };
 }
 
+async function saveText(typed: string, text: string, host: Host): Promise<TaskResult> {
+  const path = expandPath(typed, host);
+  (await import("../command/out-file.ts")).saveNewFile(path, text);
+  return { type: "exported", message: { text: `Saved to ${shortenPath(path, host.home)}`, tone: "done" } };
+}
+
 function findCommonPrefix(a: string, b: string): string {
   const characters = [...a];
   const other = [...b];
@@ -175,6 +182,8 @@ async function performTask(task: BrowserTask, deps: TaskDeps): Promise<TaskResul
       return { type: "was-open-changed", message: { text: "Dismissed. They are listed by date again.", tone: "done" } };
     case "copy":
       return copy(task, terminal);
+    case "save":
+      return saveText(task.path, task.text, context.host);
     case "open-windows":
       return openWindows(task.batch, deps);
     case "pager":

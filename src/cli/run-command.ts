@@ -1,3 +1,4 @@
+import { isatty } from "node:tty";
 import type { Caller, CommandContext } from "../command/command-context.ts";
 import type { Command } from "../command/declaration.ts";
 import { type AnyValues, pickValues, refuseTogether } from "../command/options.ts";
@@ -48,7 +49,10 @@ async function print(result: Result, values: AnyValues, { context, index }: Comm
   else if (result.type !== "text" || Array.isArray(result.lines)) index.endRead();
   if (result.type === "document") await printDocument(result, values, context.host);
   if (result.type === "text") for await (const line of result.lines) await writeOut(`${sanitizeText(line)}\n`);
-  if (result.type === "bytes") for await (const block of result.blocks) await writeOut(block);
+  if (result.type !== "bytes") return;
+  if (result.lines && isatty(1))
+    await printDocument({ type: "document", data: null, lines: result.lines }, values, context.host);
+  else for await (const block of result.blocks) await writeOut(block);
 }
 
 function createCaller(values: AnyValues, host: Host): Caller {

@@ -4,6 +4,7 @@ import { dirname, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { expandPath, type Host } from "../config/host.ts";
 import { describeError, getErrorCode, UserError } from "../model/user-error.ts";
+import { writeNewFile } from "../runtime/atomic-write.ts";
 
 export const STANDARD_OUTPUT = "-";
 const START_BYTES = 4096;
@@ -42,7 +43,23 @@ export function saveOutFile(path: string, text: string, ownStart?: string): void
     if (old && !old.isFile()) writeFileSync(path, text);
     else writeFileAtomic.sync(path, text, { mode: 0o600 });
   } catch (error) {
-    const reason = getErrorCode(error) === "ENOENT" ? `there is no folder ${dirname(path)}` : describeError(error);
-    throw new UserError(`${path} was not written: ${reason}.`);
+    throw toWriteError(path, error);
   }
+}
+
+/** Replaces nothing, not even an empty file or a link. Only its owner can read the file. */
+export function saveNewFile(path: string, content: string | Uint8Array): void {
+  try {
+    writeNewFile(path, content);
+  } catch (error) {
+    throw toWriteError(
+      path,
+      getErrorCode(error) === "EEXIST" ? new Error("it exists already. Name another file") : error,
+    );
+  }
+}
+
+function toWriteError(path: string, error: unknown): UserError {
+  const reason = getErrorCode(error) === "ENOENT" ? `there is no folder ${dirname(path)}` : describeError(error);
+  return new UserError(`${path} was not written: ${reason}.`);
 }

@@ -38,3 +38,9 @@ export function createRewoundTest({ index }: History, session: Session): (entry:
   const ranges = readRewoundRanges(index, session);
   return (entry) => ranges.some(([from, to]) => entry >= from && entry < to);
 }
+
+/** A fork's inherited turns belong to its original, unless that is gone. */
+export function getFirstOwnEntry({ catalog }: History, { agent, forkedFrom, ownFrom }: Session): number {
+  if (ownFrom === 0 || forkedFrom === null) return ownFrom;
+  return catalog.sessions.some((other) => other.agent === agent && other.id === forkedFrom) ? ownFrom : 0;
+}

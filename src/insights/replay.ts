@@ -40,6 +40,19 @@ function applyUpdate(content: string, change: FileChange): string | undefined {
   }
 }
 
+/** Like the replay for a diff, but a hunk with line numbers must fit at those lines. */
+export function applyInPlace(content: string, change: FileChange): string | undefined {
+  const lines = content.split(/\r?\n/);
+  const fits = (hunk: string) => {
+    const [heading = "", ...body] = hunk.split("\n");
+    const start = Number(/^@@ -(\d+)/.exec(heading)?.[1]) - 1;
+    return body.filter((line) => /^[- ]/.test(line)).every((line, i) => lines[start + i] === line.slice(1));
+  };
+  return isNumbered(change.diff) && !change.diff.split(/\n(?=@@)/).every(fits)
+    ? undefined
+    : applyUpdate(content, change);
+}
+
 function computeDiff(before: string, after: string): Pick<FileChange, "diff" | "unterminated"> | undefined {
   const patch = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: MAX_ALIGNED_EDITS });
   const formatRange = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;

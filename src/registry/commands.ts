@@ -2,6 +2,7 @@ import type { Command } from "../command/declaration.ts";
 import { calls, edits, errors, incidents } from "../features/calls/calls.ts";
 import { compare } from "../features/changes/compare.ts";
 import { diff } from "../features/changes/diff.ts";
+import { file } from "../features/changes/file.ts";
 import { plan } from "../features/changes/plan.ts";
 import { context } from "../features/digest/context.ts";
 import { digest } from "../features/digest/digest.ts";
@@ -36,7 +37,7 @@ import { wrapped } from "../features/wrapped/wrapped.ts";
 const LOCAL_GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Find: [find, log, search, project, agent, memory],
   Continue: [show, digest, context, status, resume, handoff, exportCommand],
-  Audit: [calls, errors, edits, incidents, diff, plan, compare, why],
+  Audit: [calls, errors, edits, incidents, diff, file, plan, compare, why],
   Usage: [stats, report, wrapped],
   Lessons: [lesson, review, impact],
   Maintain: [mark, vault, forget, sync, doctor, listAgents],

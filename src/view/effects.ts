@@ -53,6 +53,7 @@ export type BrowserTask =
   | Readonly<{ type: "complete-folder"; typed: string }>
   | Readonly<{ type: "go-to-pane"; attempt: LaunchAttempt }>
   | Readonly<{ type: "copy"; what: string; text: string; batch?: Batch }>
+  | Readonly<{ type: "save"; path: string; text: string }>
   | Readonly<{ type: "open-windows"; batch: Batch }>
   | Readonly<{ type: "reopen" | "dismiss"; sessions: readonly Session[] }>
   | Readonly<{ type: "pager"; key: string }>

@@ -13,6 +13,7 @@ import { type BrowserState, type DialogState, getCurrentRow, getLayout, getLinks
 import type { TabPart } from "./tabs/content.ts";
 import { getTabView } from "./tabs/pane.ts";
 import { getTabAction, TAB_ORDER } from "./tabs/showing.ts";
+import { getShownVersion } from "./tabs/versions.ts";
 import { findKeyLabel } from "./widgets/bindings.ts";
 import { DIM, HEADING, SPACE } from "./widgets/theme.ts";
 
@@ -25,6 +26,7 @@ const QUIT: Hint = ["list.quit", "quit", 3];
 const ACTIONS: Hint = ["list.actions", "actions", 2];
 const MATCHES: Hint = [["reader.next_match", "reader.previous_match"], "match", 2];
 const PROMPTS: readonly ActionName[] = ["reader.next_prompt", "reader.previous_prompt"];
+const VERSIONS: readonly ActionName[] = ["reader.previous_version", "reader.next_version"];
 const TABS = TAB_ORDER.map(getTabAction);
 const MOVES: readonly ActionName[] = ["dialog.up", "dialog.down"];
 
@@ -75,9 +77,21 @@ function describeOpening(state: BrowserState, { type, origin, leadsTo }: TabPart
 
 function listTabHints(state: BrowserState): Hint[] {
   const view = getTabView(state);
+  const version = getShownVersion(state);
+  if (version)
+    return [
+      [VERSIONS, "version", 1],
+      ...includeIf(version.text !== null, ["reader.copy", view?.part.type === "diff" ? "copy diff" : "copy", 2]),
+      ...includeIf(version.text !== null, ["reader.save_version", "save", 2]),
+      ...includeIf(view?.part.origin, ["reader.open", "in transcript", 4]),
+      state.tabs.find ? MATCHES : ["reader.find", "find", 5],
+      ["reader.help", "help", 3],
+      BACK,
+    ];
   return [
     ...includeIf(view?.part.origin, ["reader.open", view ? describeOpening(state, view.part) : "", 1]),
     ...includeIf(view, [PROMPTS, view ? SECTIONS[view.tab] : "", 3]),
+    ...includeIf(view?.tab === "changes", [VERSIONS, "versions", 4]),
     ...includeIf(view?.tab === "commands", ["reader.next_failure", "failure", 4]),
     ...includeIf(view, state.tabs.find ? MATCHES : ["reader.find", "find", 5]),
     ...includeIf(view, isOnCode(state) ? ["reader.copy", "copy code", 1] : ["reader.copy", "copy", 7]),

@@ -18,7 +18,7 @@ import {
   type TranscriptMatches,
   type TranscriptPage,
 } from "./protocol.ts";
-import type { Tab, TabContent, TabRequest } from "./tabs/content.ts";
+import type { Tab, TabContent, TabRequest, VersionRequest } from "./tabs/content.ts";
 import { renderLinksRule } from "./thread-links.ts";
 import { createEditor, type Editor } from "./widgets/editor.ts";
 import { indent } from "./widgets/theme.ts";
@@ -91,6 +91,8 @@ export type TabsState = Readonly<{
   cursors: Readonly<Partial<Record<Tab, TabCursor>>>;
   failure: string | null;
   find: string;
+  /** Set while the changes tab shows a version of a file. `back` is where its cursor was before. */
+  version?: Readonly<{ request: VersionRequest; back: TabCursor | undefined }>;
 }>;
 
 export const NO_TABS: TabsState = { key: null, request: null, contents: {}, cursors: {}, failure: null, find: "" };

@@ -1,7 +1,8 @@
 /** The copies that Claude makes of files before it edits them, in `file-history/SESSION/`. Rewinding needs them. */
 import { join } from "node:path";
-import { asRecord, asText, type Json } from "../../model/json.ts";
-import type { FileBackups, Source } from "../agent.ts";
+import { asRecord, asText, asTime, type Json } from "../../model/json.ts";
+import { getBaseName, toAbsolutePath } from "../../model/paths.ts";
+import type { FileBackups, FileRecord, Source } from "../agent.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
 import type { TrackedFs } from "../shared/tracked-fs.ts";
 
@@ -20,6 +21,16 @@ function listTracked(row: Json): [path: unknown, backup: unknown][] {
   if (row.type === "file-history-delta") return [[row.trackingPath, row.backup]];
   if (row.type !== "file-history-snapshot") return [];
   return Object.entries(asRecord(asRecord(row.snapshot).trackedFileBackups));
+}
+
+export function listBackupRecords(row: Json): FileRecord[] {
+  return listTracked(row).flatMap(([tracked, backup]) => {
+    const { backupFileName, backupTime, realParentDir } = asRecord(backup);
+    const [name, given, folder] = [asText(backupFileName), asText(tracked), asText(realParentDir)];
+    if (!name || !given) return [];
+    const path = folder ? toAbsolutePath(getBaseName(given), folder) : given;
+    return { type: "backup", name, path, at: asTime(backupTime) };
+  });
 }
 
 function findOrigins(source: Source): Map<string, string[]> {

@@ -1,5 +1,7 @@
 /** The hunks that Claude Code records for an edit. They show each leading tab as two spaces, which is undone here. */
-import { structuredPatch } from "diff";
+import { applyPatch, structuredPatch } from "diff";
+import { formatHunks } from "../../insights/unified-diff.ts";
+import { attempt } from "../../model/attempt.ts";
 import type { FileChange } from "../../model/event.ts";
 import { asNumber, asRecords, asText, asTexts, type Json } from "../../model/json.ts";
 import { toAbsolutePath } from "../../model/paths.ts";
@@ -74,6 +76,30 @@ function guessTabs(path: string, hunks: readonly Hunk[], details: Json): FileCha
   return { ...change, diff, inexact: true };
 }
 
+function parseHunks(patch: unknown): Hunk[] {
+  return asRecords(patch).map((hunk) => ({
+    ...hunk,
+    oldStart: asNumber(hunk.oldStart) ?? 0,
+    newStart: asNumber(hunk.newStart) ?? 0,
+    lines: asTexts(hunk.lines),
+  }));
+}
+
+/** Repeats replacements on a file's text, and checks the result against the recorded hunks. Undefined if they do not fit. */
+export function replayEdit(original: string, edits: readonly Json[], patch: unknown): string | undefined {
+  const edited = edits.reduce<string | undefined>((text, edit) => {
+    const from = asText(edit.oldString) ?? "";
+    const isAmbiguous = edit.replaceAll !== true && text?.includes(from, text.indexOf(from) + from.length);
+    return text === undefined || isAmbiguous ? undefined : applyEdit(text, edit);
+  }, original);
+  const hunks = parseHunks(patch);
+  if (hunks.length === 0 || edited === undefined || restoreLines(hunks, original, edited)) return edited;
+  // Only the hunks have the user's own changes and curled quotation marks, and they are exact if no line had a tab.
+  if (/^\t/m.test(`${original}\n${edited}`)) return undefined;
+  const patched = attempt(() => applyPatch(original, formatHunks(createPatchChange("", hunks)).join("\n")));
+  return typeof patched === "string" && restoreLines(hunks, original, patched) ? patched : undefined;
+}
+
 /** The changes that a row's `toolUseResult` records. */
 export function readChanges(details: Json, cwd: string | undefined): FileChange[] | undefined {
   const named = asText(details.filePath);
@@ -82,17 +108,13 @@ export function readChanges(details: Json, cwd: string | undefined): FileChange[
   const original = asText(details.originalFile);
   // An edit with an empty old string creates the file.
   if (details.oldString === "" && !original) return [createAddChange(path, asText(details.newString) ?? "")];
-  const hunks = asRecords(details.structuredPatch).map((hunk) => ({
-    ...hunk,
-    oldStart: asNumber(hunk.oldStart) ?? 0,
-    newStart: asNumber(hunk.newStart) ?? 0,
-    lines: asTexts(hunk.lines),
-  }));
+  const hunks = parseHunks(details.structuredPatch);
   // A file that was rewritten unchanged has no hunks, but is not new.
   if (details.type === "create" || (hunks.length === 0 && details.type !== "update")) return undefined;
   const edited = original ? applyEdit(original, details) : undefined;
   if (!original || edited === undefined) return [guessTabs(path, hunks, details)];
-  // The user's own changes to a proposed edit may be in the hunks alone.
-  const isOtherEdit = details.userModified === true && !restoreLines(hunks, original, edited);
+  // The user's own changes to a proposed edit may be in the hunks alone, as may quotation marks that Claude Code curled.
+  const mayDiffer = details.userModified === true || /[‘’“”]/.test(asText(details.oldString) ?? "");
+  const isOtherEdit = mayDiffer && !restoreLines(hunks, original, edited);
   return [isOtherEdit ? guessTabs(path, hunks, details) : rebuildFromTexts(path, hunks, original, edited)];
 }

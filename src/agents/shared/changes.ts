@@ -51,7 +51,11 @@ function createHunk(replacement: Replacement): string[] {
 
 /** Builds a change from pairs of old and new text. Its hunks have no line numbers. */
 export function createReplaceChange(path: string, replacements: readonly Replacement[]): FileChange {
-  return { path, kind: "update", diff: replacements.flatMap(createHunk).join("\n") };
+  // Hunks are whole lines, so they cannot show that a replacement joins two lines or splits one at its end.
+  const losesLineEnd = ({ before, after }: Replacement) =>
+    before !== "" && after !== "" && (before.endsWith("\n") !== after.endsWith("\n") || after.includes("\r\n"));
+  const diff = replacements.flatMap(createHunk).join("\n");
+  return { path, kind: "update", diff, ...(replacements.some(losesLineEnd) && { inexact: true }) };
 }
 
 export function computeChecksums(before: string, after: string): FileChange["checksums"] {

@@ -4,6 +4,7 @@ import { applyPatch } from "diff";
 import type { AgentText, FileChange, Prompt, Time } from "../../model/event.ts";
 import { asRecord, asRecords, asText, type Json } from "../../model/json.ts";
 import { toAbsolutePath } from "../../model/paths.ts";
+import type { FileRecord } from "../agent.ts";
 import { collectArgumentValues } from "./arguments.ts";
 import { computeChecksums } from "./changes.ts";
 import { parseDiffHunks } from "./patch.ts";
@@ -60,4 +61,17 @@ export function parseDisplayedChanges(display: unknown, cwd: string | undefined)
   if (!path || !hunks.diff) return undefined;
   const kind = !originalContent && hunks.diff.startsWith("@@ -0,0 ") ? "add" : "update";
   return [{ path: toAbsolutePath(path, cwd), kind, ...hunks, ...verifyDiff(recorded, originalContent, newContent) }];
+}
+
+/** The whole file before and after an edit, from its `resultDisplay`. */
+export function parseDisplayedTexts(id: unknown, display: unknown): FileRecord[] {
+  const { originalContent, newContent } = asRecord(display);
+  const [callId, before, written] = [asText(id), asText(originalContent) || undefined, asText(newContent)];
+  // Long texts may be shortened for the record, so the diff must lead from one to the other.
+  const isWhole = verifyDiff(asText(asRecord(display).fileDiff) ?? "", before ?? "", written).checksums !== undefined;
+  if (!callId || !isWhole) return [];
+  const edit = (text: string) => (text === before ? written : undefined);
+  return [
+    { type: "call", callId, before, ...(before === undefined || before.includes("\r") ? { written } : { edit }) },
+  ];
 }

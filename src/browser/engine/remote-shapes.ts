@@ -47,7 +47,12 @@ const pageRequest = v.object({
   around: v.union([number, v.picklist(["end", "match"])]),
   reach: v.optional(count),
 });
-const tabRequest = v.object({ key: text, tab: v.picklist(TABS) });
+const versionRequest = v.object({
+  path: text,
+  number: v.optional(count),
+  step: v.optional(v.object({ key: text, number: count })),
+});
+const tabRequest = v.object({ key: text, tab: v.picklist(TABS), version: v.optional(versionRequest) });
 
 const request: Shape<EngineRequest> = v.variant("type", [
   v.object({ type: v.literal("list"), request: listRequest }),
@@ -232,7 +237,8 @@ const part: Shape<TabPart> = v.variant("type", [
   v.object({ ...named, type: v.literal("cause"), by: v.picklist(["you", "agent"]), text, at }),
   v.object({ ...named, type: v.literal("call"), step }),
   v.object({ ...named, type: v.literal("file"), as: v.picklist(["listed", "opening"]), file: fileTotal }),
-  v.object({ ...named, type: v.picklist(["diff", "markdown", "note"]), text }),
+  v.object({ ...named, type: v.literal("version"), path: text, number: count, count, text: maybeText }),
+  v.object({ ...named, type: v.picklist(["diff", "markdown", "note", "source"]), text }),
   v.object({ ...named, type: v.literal("check"), text, status: stepStatus }),
   v.object({ ...named, type: v.picklist(["fact", "node"]), label: text, text, note: text, tone: v.picklist(TONES) }),
 ]);

@@ -54,7 +54,9 @@ export class RemoteSource {
 
   requestTab(request: TabRequest | null): void {
     if (!request && !this.#tab) return;
-    const there = request && { ...request, key: splitKey(request.key).key };
+    const step = request?.version?.step;
+    const version = request?.version && { ...request.version, step: step && { ...step, key: splitKey(step.key).key } };
+    const there = request && { ...request, key: splitKey(request.key).key, version };
     this.#tab = request;
     if (!this.failure) this.#link.send({ type: "browse", request: { type: "tab", request: there } });
     else if (request) this.#listener.onMessage({ type: "tab-failed", request, reason: this.failure });

@@ -1,6 +1,6 @@
 import type { ChangedFile, LineCounts } from "../../insights/changes.ts";
 import { formatNumber } from "../../model/amounts.ts";
-import { type Line, toBold, toDim, toSpan } from "../../model/line.ts";
+import { type Line, type Style, toBold, toDim, toSpan } from "../../model/line.ts";
 import { sanitizeLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 
@@ -21,3 +21,11 @@ export function formatFileChange(file: ChangedFile): Line {
 export function formatSessionHeading({ agent, id, title }: Session): Line {
   return [toBold(shorten(sanitizeLine(title), 80)), toDim(`  ${agent}:${id}`)];
 }
+
+const STYLES: Readonly<Record<string, Style>> = {
+  "+": { color: "green" },
+  "-": { color: "red" },
+  "@": { color: "cyan" },
+};
+
+export const colorDiffLine = (line: string): Line => [toSpan(line, STYLES[line.charAt(0)])];

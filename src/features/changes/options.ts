@@ -34,3 +34,27 @@ export const COMPARE_OPTIONS = {
 } as const;
 
 export type CompareValues = Values<typeof COMPARE_OPTIONS>;
+
+export const FILE_OPTIONS = {
+  path: { type: "text", place: "argument", value: "PATH", help: "The file. PATH@N is its version number N" },
+  diff: { type: "flag", help: "Compare the version with the one before it" },
+  out: { type: "text", value: "FILE", help: "Write it to this file, which must not exist" },
+  inexact: { type: "flag", help: "Accept the best guess at a version that is not exact" },
+  ...REDACTION,
+} as const;
+
+export type FileValues = Values<typeof FILE_OPTIONS>;
+
+export const FILE_FIELDS = {
+  number: "The version's number, from 1",
+  seen_at: "When a session wrote it, or first saw it",
+  agent: "That session's agent",
+  session_id: "Its id",
+  path: "Its path",
+  prompt: "The prompt that it was working on",
+  source: "write, edit, shell, read, original (the file before an edit) or backup (the agent's own copy)",
+  lines: "The number of lines, if known",
+  exact: "Whether it can be rebuilt byte for byte",
+  reason: "Why it cannot, or null",
+  confirmed: "Whether it was replayed, and a later record of the whole file agrees",
+};

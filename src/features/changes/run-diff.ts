@@ -10,13 +10,13 @@ import { MASK } from "../../insights/secrets.ts";
 import { findTransientChanges, formatHunks, formatPatchHeader, isApplicable } from "../../insights/unified-diff.ts";
 import { pluralize } from "../../model/amounts.ts";
 import type { FileChange } from "../../model/event.ts";
-import { alignColumns, getLineText, type Line, type Style, toBold, toDim, toSpan } from "../../model/line.ts";
+import { alignColumns, getLineText, type Line, toBold, toDim, toSpan } from "../../model/line.ts";
 import { isWindowsPath, normalizeWindowsPath, shortenPath } from "../../model/paths.ts";
 import { sanitizeLine, shorten } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { toDate } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
-import { formatFileChange, formatLineCounts, formatSessionHeading } from "./layout.ts";
+import { colorDiffLine, formatFileChange, formatLineCounts, formatSessionHeading } from "./layout.ts";
 import type { DiffValues } from "./options.ts";
 import {
   locateEntry,
@@ -27,11 +27,6 @@ import {
 } from "./session-changes.ts";
 
 const PROMPT_LENGTH = 300;
-const STYLES: Readonly<Record<string, Style>> = {
-  "+": { color: "green" },
-  "-": { color: "red" },
-  "@": { color: "cyan" },
-};
 
 type DiffContext = Readonly<{ history: History; session: Session; folder: string; transient: ReadonlySet<FileChange> }>;
 
@@ -64,7 +59,7 @@ const getEditSession = ({ subagent }: Edit, { history, session }: DiffContext) =
 
 function renderEdit(edit: Edit, view: DiffContext): Line[] {
   const formatPath = (path: string) => toPatchName(view, path);
-  const hunks = formatHunks(edit).map((line) => [toSpan(line, STYLES[line.charAt(0)])]);
+  const hunks = formatHunks(edit).map(colorDiffLine);
   const notes = [
     ...(edit.subagent ? [`By the subagent ${getEditSession(edit, view).id}`] : []),
     ...(edit.rewound ? ["Rewound"] : []),

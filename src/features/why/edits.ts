@@ -1,4 +1,5 @@
 /** The edits that sessions made to a repository's files, with a tool or through the shell. */
+import { getFirstOwnEntry } from "../../history/entries.ts";
 import { listCallChanges } from "../../insights/changes.ts";
 import { findShellEdits } from "../../insights/shell/edits.ts";
 import { getBaseName } from "../../model/paths.ts";
@@ -21,12 +22,6 @@ export type FileEdit = Readonly<{
 }>;
 
 export const getEditTime = ({ at, session }: Pick<FileEdit, "at" | "session">): number => at ?? session.createdAt;
-
-/** A fork's inherited turns belong to its original, unless that is gone. */
-export function getFirstOwnEntry({ catalog }: History, { agent, forkedFrom, ownFrom }: Session): number {
-  if (ownFrom === 0 || forkedFrom === null) return ownFrom;
-  return catalog.sessions.some((other) => other.agent === agent && other.id === forkedFrom) ? ownFrom : 0;
-}
 
 export function readCallStep(history: History, session: Session, entry: number): CallStep | undefined {
   const [step] = Transcript.get(history, session).readSteps(entry, entry + 1);

@@ -1,6 +1,7 @@
 /** Grades the evidence that links each session to a change. */
 
 import { dropCopiedItems } from "../../history/copied-calls.ts";
+import { getFirstOwnEntry } from "../../history/entries.ts";
 import type { Session } from "../../model/session.ts";
 import { HOUR } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
@@ -9,7 +10,7 @@ import type { Commit } from "../../system/git-output.ts";
 import { type EditMatch, FileVersion } from "./authorship.ts";
 import type { Checkouts } from "./checkouts.ts";
 import { CLOCK_SLACK, didMakeCommit, mayCommit } from "./commit-calls.ts";
-import { type FileEdit, findFileEdits, getEditTime, getFirstOwnEntry, readCallStep, readEditDiff } from "./edits.ts";
+import { type FileEdit, findFileEdits, getEditTime, readCallStep, readEditDiff } from "./edits.ts";
 import type { ChangeOrigin, OriginFile } from "./origins.ts";
 
 /** Strongest first. `mentioned` is for words, and ties a session to no commit. */

@@ -3,6 +3,7 @@ import { isLoaded } from "../reading/pages.ts";
 import { goBack } from "../reading/reader.ts";
 import { findNextInTab, goToTabEdge, jumpTo, moveInTab, openPart, openTabFind, pageTab } from "../tabs/moves.ts";
 import { isTabLoaded as ready } from "../tabs/showing.ts";
+import { openSaveVersion, stepVersion } from "../tabs/versions.ts";
 import { SCROLLING } from "../widgets/bindings.ts";
 import type { KeyCommand } from "./global-keys.ts";
 import { ANY_TAB_KEYS } from "./reader-keys.ts";
@@ -40,10 +41,18 @@ export const OWN_TAB_KEYS: readonly KeyCommand[] = [
   { name: "reader.select", help: "select lines, or stop selecting", isReady: ready, run: toggleLineSelection },
   {
     name: "reader.copy",
-    help: "copy the selected lines, code block, command, path, diff or text",
+    help: "copy the selected lines, code block, command, path, diff, version or text",
     isReady: ready,
     run: copyAtCursor,
   },
+  {
+    name: "reader.next_version",
+    back: "reader.previous_version",
+    help: "next / previous version of the file, in the changes tab",
+    isReady: ready,
+    run: stepVersion,
+  },
+  { name: "reader.save_version", help: "save that version to a new file", isReady: ready, run: openSaveVersion },
   { name: "reader.back", help: "back", run: goBack },
 ];
 

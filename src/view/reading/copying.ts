@@ -6,6 +6,7 @@ import { type BrowserState, copyText, type LineSelection, showMessage } from "..
 import type { TabPart } from "../tabs/content.ts";
 import { getTabView, type TabView } from "../tabs/pane.ts";
 import { getPartText } from "../tabs/part-lines.ts";
+import { copyVersion, getShownVersion } from "../tabs/versions.ts";
 import { findCodeAt } from "../transcript/drawn-blocks.ts";
 import { getRowBlock, getRowsText } from "../transcript/row-source.ts";
 import { getStepText } from "../transcript/step-lines.ts";
@@ -23,7 +24,7 @@ function describeDrawing(state: BrowserState, step: number): string {
   const { reader, size, tools, thinking, tabs, transcript } = state;
   const page = transcript.shown?.page;
   const content = reader?.tab
-    ? [reader.tab, tabs.contents[reader.tab]?.parts[step]?.id]
+    ? [reader.tab, tabs.contents[reader.tab]?.parts[step]?.id, tabs.version?.request]
     : [page?.session.key, page?.request.query, transcript.toggled.has(getStepKey(page?.session.key ?? "", step))];
   return JSON.stringify([reader?.row.session.key, content, size.columns, tools, thinking]);
 }
@@ -76,6 +77,8 @@ export function copyAtCursor(state: BrowserState): BrowserState {
   const view = getView(state);
   if (!view) return state;
   if (state.reader?.selection) return copySelection(state, view, state.reader.selection);
+  const version = "part" in view && view.part.type !== "diff" ? getShownVersion(state) : undefined;
+  if (version) return copyVersion(state, version);
   const text = "part" in view ? sanitizeText(getPartText(view.part)) : getStepText(view.step);
   const blocks = "part" in view ? findCodeBlocks(text) : listEntryBlocks(view.step);
   const code = findCodeAt(drawStep(view.scrollable, view.cursor.index).lines, view.cursor.line, blocks);

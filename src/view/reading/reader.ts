@@ -3,7 +3,7 @@
 import { moveSelection, selectRow } from "../list/selection.ts";
 import type { ListRow } from "../protocol.ts";
 import { type Anchor, type BrowserState, showMessage } from "../state.ts";
-import { showTab } from "../tabs/showing.ts";
+import { closeVersions, showTab } from "../tabs/showing.ts";
 import type { Direction } from "../widgets/bindings.ts";
 import { setLineSelection } from "./copying.ts";
 import { goTo, updateTranscript } from "./pages.ts";
@@ -61,6 +61,7 @@ export function goToParent(state: BrowserState): BrowserState {
 export function goBack(state: BrowserState): BrowserState {
   const { reader } = state;
   if (reader?.selection) return setLineSelection(state);
+  if (reader?.tab === "changes" && state.tabs.version) return closeVersions(state);
   if (reader?.depth && !reader.tab && isInSubagent(state)) return goToParent(state);
   if (reader?.cameFrom) return showTab(state, reader.cameFrom);
   return reader?.previous ? returnFromLink(state) : closeReader(state);

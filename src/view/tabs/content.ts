@@ -8,8 +8,11 @@ export type Tab = (typeof TABS)[number];
 export const TONES = ["plain", "good", "warning", "bad", "faint"] as const;
 export type Tone = (typeof TONES)[number];
 
-/** `key` is that of a listed session. */
-export type TabRequest = Readonly<{ key: string; tab: Tab }>;
+/** Without a `number`, it is the version that `step` made, or else the session's last. */
+export type VersionRequest = Readonly<{ path: string; number?: number; step?: StepRef }>;
+
+/** `key` is that of a listed session. With `version`, the changes tab shows that in place of its edits. */
+export type TabRequest = Readonly<{ key: string; tab: Tab; version?: VersionRequest }>;
 
 /** A step of a session or of one of its subagents. */
 export type StepRef = Readonly<{ key: string; number: number }>;
@@ -29,7 +32,9 @@ type Content =
   | Readonly<{ type: "call"; step: Step }>
   /** `listed` is a line of a table, `opening` the heading of the file's diffs. */
   | Readonly<{ type: "file"; as: "listed" | "opening"; file: FileTotal }>
-  | Readonly<{ type: "diff" | "markdown" | "note"; text: string }>
+  /** The heading of one version of a file. `text` is null unless it is exact. */
+  | Readonly<{ type: "version"; path: string; number: number; count: number; text: string | null }>
+  | Readonly<{ type: "diff" | "markdown" | "note" | "source"; text: string }>
   | Readonly<{ type: "check"; text: string; status: NonNullable<PlanStep["status"]> }>
   /** A `node` is one row of a tree, and its label holds the tree's lines. */
   | Readonly<{ type: "fact" | "node"; label: string; text: string; note: string; tone: Tone }>;

@@ -29,7 +29,7 @@ const EMPTY: Readonly<Record<Tab, readonly [what: string, why: string]>> = {
 };
 
 /** Text that runs over many lines has a mark at the cursor. The rest are items of a list, and have a bar. */
-const PROSE_PARTS: readonly TabPart["type"][] = ["diff", "markdown", "note", "heading", "cause"];
+const PROSE_PARTS: readonly TabPart["type"][] = ["diff", "source", "version", "markdown", "note", "heading", "cause"];
 
 const measured = new WeakMap<readonly TabPart[], readonly Readonly<{ number: number; labelCells: number }>[]>();
 
@@ -85,6 +85,8 @@ export function formatTabPosition({ scrollable, positions, cursor, parts }: TabV
 
 /** The file whose diffs the cursor is in, since its heading may have scrolled away. */
 export function getFileAtCursor({ parts, cursor }: TabView): string {
+  const [first] = parts;
+  if (first?.type === "version") return `${getBaseName(first.path)}@${first.number}`;
   const part = parts.findLast(({ type }, index) => type === "file" && index <= cursor.index);
   return part?.type === "file" && part.as === "opening" ? getBaseName(part.file.movedTo ?? part.file.path) : "";
 }

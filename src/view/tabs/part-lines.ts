@@ -19,7 +19,7 @@ import { formatTimeSpan } from "../times.ts";
 import { renderChecklistItem } from "../transcript/call-body.ts";
 import { type CallOptions, formatFileNames, renderCallSummary } from "../transcript/call-head.ts";
 import { renderDiff } from "../transcript/diff.ts";
-import { createStyler, END_OF_FAILURE, renderText } from "../transcript/folding.ts";
+import { createStyler, END_OF_FAILURE, renderSource, renderText } from "../transcript/folding.ts";
 import {
   dimLine,
   drawIndented,
@@ -139,6 +139,14 @@ function renderContent(part: TabPart, options: PartOptions): Line[] {
       return renderCall(part.step, options);
     case "file":
       return tagWhole([renderFile(part, options)], sanitizeText(getPartText(part)));
+    case "version": {
+      const place = [toSpan(`version ${formatNumber(part.number)} of ${formatNumber(part.count)}`, HEADING)];
+      const name = formatChange({ path: part.path, kind: "update", diff: "" }, options);
+      const room = options.width - measureLine(place) - 10;
+      return [renderRule(options.width, [toSpan(formatFileNames([name], room), BOLD)], place)];
+    }
+    case "source":
+      return drawWithBar(options, (area) => renderSource(sanitizeText(part.text), area));
     case "diff":
       return renderDiff(part.text, null, options);
     case "markdown":
@@ -156,12 +164,13 @@ function renderContent(part: TabPart, options: PartOptions): Line[] {
 
 /** Whether the part begins a section, for `]` and `[`. */
 export function opensSection(part: TabPart, previous: TabPart | undefined): boolean {
-  if (part.type === "heading" || (part.type === "file" && part.as === "opening")) return true;
+  if (part.type === "heading" || part.type === "version" || (part.type === "file" && part.as === "opening"))
+    return true;
   return part.type === "cause" && (previous?.type === "call" || previous?.type === "heading");
 }
 
 function needsGap(part: TabPart, previous: TabPart): boolean {
-  if (part.type === "cause") return previous.type !== "file";
+  if (part.type === "cause") return previous.type !== "file" && previous.type !== "version";
   return (
     opensSection(part, previous) || previous.type === "markdown" || (part.type === "diff" && previous.type === "diff")
   );
@@ -185,7 +194,7 @@ export function renderPart(part: TabPart, previous: TabPart | undefined, options
   const kept = drawn.get(part);
   if (kept?.key === key) return kept.result;
   const flush =
-    opensSection(part, previous) || part.type === "cause" || part.type === "diff" || options.width < MIN_FULL_WIDTH;
+    opensSection(part, previous) || ["cause", "diff", "source"].includes(part.type) || options.width < MIN_FULL_WIDTH;
   const own = drawIndented(options, flush ? 0 : 2, ({ width }) => renderContent(part, { ...options, width }));
   const gap: Line[] = previous && needsGap(part, previous) ? [[]] : [];
   const lines = [...gap, ...own];
@@ -197,6 +206,7 @@ export function renderPart(part: TabPart, previous: TabPart | undefined, options
 /** The text to copy for a part, and to find in. */
 export function getPartText(part: TabPart): string {
   if (part.type === "file") return part.file.movedTo ?? part.file.path;
+  if (part.type === "version") return part.path;
   if (part.type !== "call") return part.text;
   return part.step.type === "call" ? (part.step.command ?? part.step.input.join("\n")) : "";
 }

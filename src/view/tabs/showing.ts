@@ -22,17 +22,28 @@ export function showNextTab(state: BrowserState, direction: Direction): BrowserS
   return showTab(state, TAB_ORDER.at(index % TAB_ORDER.length) ?? null);
 }
 
+const formatVersion = ({ version }: TabRequest) =>
+  JSON.stringify([version?.path, version?.number, version?.step?.number]);
+
 function isSameTab(a: TabRequest | null, b: TabRequest): boolean {
-  return a?.key === b.key && a.tab === b.tab;
+  return a?.key === b.key && a.tab === b.tab && formatVersion(a) === formatVersion(b);
 }
 
 /** Null until the tab in front has been answered. */
 export function getTabContent({ tabs: { request, contents } }: BrowserState): TabContent | null {
-  return (request && contents[request.tab]) ?? null;
+  const content = request && contents[request.tab];
+  return content && content.request.version?.path === request.version?.path ? content : null;
 }
 
 export function isTabLoaded(state: BrowserState): boolean {
-  return getTabContent(state) !== null || state.tabs.failure !== null;
+  const content = getTabContent(state);
+  // One version stays on the screen until the next has come.
+  return (content !== null && isSameTab(state.tabs.request, content.request)) || state.tabs.failure !== null;
+}
+
+export function closeVersions(state: BrowserState): BrowserState {
+  const { version, cursors } = state.tabs;
+  return updateTabs(state, { version: undefined, cursors: { ...cursors, changes: version?.back } });
 }
 
 export function receiveTab(state: BrowserState, content: TabContent): BrowserState {
@@ -49,7 +60,8 @@ export function followTab(state: BrowserState): BrowserState {
   const { reader, tabs } = state;
   if (!reader) return tabs === NO_TABS ? state : { ...state, tabs: NO_TABS };
   const { key } = reader.row.session;
-  const request = reader.tab && { key, tab: reader.tab };
+  const version = tabs.key === key && reader.tab === "changes" ? tabs.version?.request : undefined;
+  const request = reader.tab && { key, tab: reader.tab, ...(version && { version }) };
   if (tabs.key !== key) return { ...state, tabs: { ...NO_TABS, key, request, find: tabs.find } };
   const unchanged = request ? isSameTab(tabs.request, request) : tabs.request === null;
   return unchanged ? state : updateTabs(state, { request, failure: null });

@@ -145,3 +145,8 @@ export function renderText(raw: string, fold: Fold | null, area: TextArea, style
   if (text === "") return [];
   return fold ? renderFolded(text, fold, area, styleLine) : renderUnfolded(text, area, styleLine);
 }
+
+/** Unlike `renderText`, it keeps the blank lines at both ends. */
+export function renderSource(text: string, area: TextArea): Line[] {
+  return renderUnfolded(text, area, createStyler());
+}

@@ -11,6 +11,7 @@ import { buildCommandParts } from "./commands.ts";
 import { buildPlanParts } from "./plan.ts";
 import { readSessionSteps, type SessionSteps, type TreeSteps } from "./record.ts";
 import { buildSummaryParts, type Pricer } from "./summary.ts";
+import type { VersionBuilder } from "./versions.ts";
 
 const BUILDERS: Readonly<Record<Exclude<Tab, "summary">, (tree: TreeSteps, history: History) => TabPart[]>> = {
   changes: buildChangeParts,
@@ -23,6 +24,7 @@ export class TabBuilder {
   readonly #history: History;
   #readings: readonly SessionSteps[] = [];
   #extras: Readonly<{ price: Pricer; listIncidents: typeof listIncidentNotes }> | undefined;
+  #versions: VersionBuilder | undefined;
   /** Every refresh builds the open tab again, whichever session changed. */
   readonly #incidents = new WeakMap<SessionTree, IncidentNote[]>();
 
@@ -30,8 +32,12 @@ export class TabBuilder {
     this.#history = history;
   }
 
-  /** The summary shows costs and incidents only once their code is loaded. Returns a promise if it is still loading. */
-  loadExtras({ tab }: TabRequest): Promise<void> | undefined {
+  /** Versions, and the summary's costs and incidents, need code that is loaded late. Returns a promise if it is still loading. */
+  loadExtras({ tab, version }: TabRequest): Promise<void> | undefined {
+    if (version && !this.#versions)
+      return import("./versions.ts").then((module) => {
+        this.#versions ??= new module.VersionBuilder(this.#history);
+      });
     if (tab !== "summary" || this.#extras) return undefined;
     const modules = Promise.all([import("../../../history/session-costs.ts"), import("../analysis.ts")]);
     return modules.then(([costs, analysis]) => {
@@ -47,10 +53,11 @@ export class TabBuilder {
     return incidents;
   }
 
-  *buildParts({ key, tab }: TabRequest): Resumable<TabPart[]> {
+  *buildParts({ key, tab, version }: TabRequest): Resumable<TabPart[]> {
     const { catalog } = this.#history;
     const listed = catalog.findByKey(key);
     if (!listed) throw new UserError("This session is no longer there");
+    if (version && this.#versions) return yield* this.#versions.buildParts(catalog.getTree(listed).members, version);
     const known = new Map(this.#readings.map((reading) => [reading.session, reading]));
     const own = known.get(listed) ?? (yield* readSessionSteps(this.#history, listed));
     const subagents: SessionSteps[] = [];

@@ -1,0 +1,67 @@
+/** Finds what else happened between two moments at which a file was known. */
+import { isInFolder } from "../../../config/same-folder.ts";
+import { createRewoundTest } from "../../../history/entries.ts";
+import type { Interference } from "../../../insights/file-versions.ts";
+import { judgeCommand } from "../../../insights/shell/rewrites.ts";
+import { memoize } from "../../../model/memoize.ts";
+import type { Session } from "../../../model/session.ts";
+import type { History } from "../../../search/history.ts";
+import { createShellSetting } from "../../../search/shell-setting.ts";
+import { type CallRecord, readCallRecords } from "../../../store/call-records.ts";
+import { TEXT_KIND } from "../../../store/chunk.ts";
+import type { TextStore } from "../../../store/texts.ts";
+import { findLastPrompt } from "../../../store/traces.ts";
+
+/** A call, or with no `entry` a moment between calls. `path` is the file's path as the session had it. */
+export type Origin = Readonly<{ session: Session; entry?: number; at: number; path: string }>;
+
+/** After a longer pause, a person or a program has often changed the file. */
+const LONGEST_PAUSE_MS = Number(process.env.PAUSE ?? 3_600_000);
+
+export function createInterferenceFinder(
+  history: History,
+  texts: TextStore,
+): (from: Origin, to: Origin) => Interference {
+  const { catalog, index } = history;
+  const everyone = [...catalog.sessions, ...catalog.withheld];
+  const listCommands = memoize((session: Session) =>
+    readCallRecords(index, [session.row], { commandHolds: [""] }).filter(({ cause }) => cause !== "refused"),
+  );
+  const getRewoundTest = memoize((session: Session) => createRewoundTest(history, session));
+  const isRewound = ({ session, entry }: Origin) => entry !== undefined && getRewoundTest(session)(entry);
+  const findTurn = ({ session, entry, at }: Origin) =>
+    findLastPrompt(index, session.row, entry ?? session.entryCount, entry === undefined ? at : null);
+
+  return (from, to) => {
+    if (to.at - from.at > LONGEST_PAUSE_MS) return "unseen";
+    const isOneSession = from.session === to.session;
+    const isOneTurn = isOneSession && findTurn(from) === findTurn(to);
+    // The record does not show whether a rewind put the files back.
+    if (isRewound(from) && !isOneTurn) return "unseen";
+    const [first, last] = isOneSession ? [from.entry, to.entry] : [];
+    const verdicts = new Set<Interference>(isOneTurn ? [] : ["unlikely"]);
+    const judge = (session: Session, line: string, folder: string | null) => {
+      const isNear = (place: string | null) =>
+        session === to.session || [place, session.cwd].some((each) => each && isInFolder(to.path, each));
+      verdicts.add(judgeCommand(line, to.path, createShellSetting(history, session, folder), isNear));
+    };
+    for (const session of everyone) {
+      const isOwn = session === from.session || session === to.session;
+      if (!isOwn && (session.createdAt > to.at || session.modifiedAt < from.at)) continue;
+      const isBetween = ({ entry, at, result }: CallRecord) => {
+        if (session === from.session && entry === from.entry) return false;
+        if (isOwn && first !== undefined && last !== undefined) return entry < last && (result ?? entry) > first;
+        return (at ?? session.modifiedAt) >= from.at && (at ?? session.createdAt) <= to.at;
+      };
+      for (const call of listCommands(session).filter(isBetween)) judge(session, call.command ?? "", call.folder);
+    }
+    // The user's own shell lines are notices, whose first line is the command.
+    for (const session of new Set([from.session, to.session])) {
+      const [start, end] = [session === from.session ? from.entry : 0, session === to.session ? to.entry : undefined];
+      for (const { entry } of texts.readEntries(session.row, start ?? 0, end ?? session.entryCount, [TEXT_KIND.output]))
+        if (entry.type === "notice" && (entry.at ?? from.at) >= from.at && (entry.at ?? to.at) <= to.at)
+          judge(session, /^[!$]? ?(.*)/.exec(entry.text ?? "")?.[1] ?? "", null);
+    }
+    return verdicts.has("command") ? "command" : verdicts.has("unlikely") ? "unlikely" : undefined;
+  };
+}

@@ -6,7 +6,7 @@ export const GAPS = {
   "no-base": "no record holds the text that this edit changed",
   mismatch: "the edit does not fit the version before it, so something else changed the file",
   command: "a command may have changed the file before this edit",
-  unseen: "the file may have changed unrecorded before this edit",
+  unseen: "something unrecorded may have changed the file before this edit",
   refuted: "a later record of the file disagrees with the replayed text",
   "line-ends": "the record leaves its line ends or byte order mark uncertain",
   loose: "the record of this read may be cut or reformatted",
@@ -151,6 +151,12 @@ export class FileTimeline<Origin> {
         return;
       }
     }
+    if (last && last.text === undefined && !gap && this.#findInterference(origin) === undefined) {
+      // Nothing has happened since the change that could not be replayed, so this is its result.
+      Object.assign(last, { text, bytes, gap: this.#doubtLineEnds(normalized) });
+      this.#state = { version: last, origin };
+      return;
+    }
     this.#refute(origin);
     this.#push({ origin, source, text, bytes, gap: gap ?? this.#doubtLineEnds(normalized) });
   }
@@ -163,8 +169,9 @@ export class FileTimeline<Origin> {
     const last = this.#state?.version;
     this.#replayed = [];
     // Some releases of an agent give a rewritten file the line ends that it had.
-    const mayConvert =
-      last && (last.gap === "line-ends" || last.text?.includes("\r\n")) && /(?<!\r)\n/.test(text ?? "");
+    const hadCrlf =
+      last && (last.gap || last.text === undefined ? this.#options.mayHaveCrlf : last.text.includes("\r\n"));
+    const mayConvert = hadCrlf && /(?<!\r)\n/.test(text ?? "");
     const own = gap ?? (text === undefined ? "unrecorded" : normalized && mayConvert ? "line-ends" : undefined);
     if (last && !own && !last.gap && !last.bytes && last.text === text) this.#state = { version: last, origin };
     else this.#push({ origin, source, text, gap: own });

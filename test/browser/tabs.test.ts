@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { browse, makeBrowserHistory } from "../support/browser.ts";
 import {
@@ -57,4 +58,28 @@ test("the tabs show what a session and its subagent did, lead to the transcript,
   await pty.waitFor(/you Ship it.*❯ +✓ git push/s);
   pty.type("JJ");
   await pty.waitFor(/Login should expire.*No commands/s);
+}, 60_000);
+
+test("the changes tab steps through a file's versions, and saves one only if it is exact and the name is free", async () => {
+  const home = makeBrowserHistory();
+  const path = `${home.shop}/cart.ts`;
+  const rows = [
+    ...[prompt("Write the cart"), tool("Write", { file_path: path, content: "one\r\ntwo\r\n" })],
+    ...[prompt("Rename it"), edit(path, "one", "first"), bash("git stash"), edit(path, "two", "second")],
+  ];
+  writeSession(home, rows, { id: sessionId(7), cwd: home.shop, at: "2026-03-06T10:00:00Z" });
+  const taken = home.write("taken.ts", "");
+  const pty = await browse(home, { ready: "3 here, 1 elsewhere" });
+
+  pty.type(`${KEYS.ctrl("x")}l,s`);
+  await pty.waitFor(/version 3 of 3.*not exact: a command.*whole text of version 3 is not here/s);
+  pty.type(",");
+  await pty.waitFor(/version 2 of 3.*Rename it.*Since version 1.*\+first.*The whole file.*first.*two/s);
+  pty.type(`,s${KEYS.ctrl("u")}${taken}\r`);
+  await pty.waitFor(/Save version 1.*exists\s+already/s);
+  pty.type(".old\r");
+  await pty.waitFor("Saved to");
+  expect(readFileSync(`${taken}.old`, "utf8")).toBe("one\r\ntwo\r\n");
+  pty.type("q");
+  await pty.waitFor(/1 file changed.*❯ +A cart\.ts/s);
 }, 60_000);

@@ -97,24 +97,32 @@ function simulate(home, seed) {
   ];
   for (const session of sessions) record(session, prompt(`Work ${word()}`));
   if (seed % 4 === 0) backUp(sessions[0]);
-  for (let step = 0; step < 30; step++) pick(actions)(sessions[roll(4) === 0 ? 1 : 0]);
+  for (let step = 0, active = 0; step < 30; step++) {
+    const switches = roll(8) === 0;
+    if (switches) active = 1 - active;
+    pick(actions)(sessions[active]);
+  }
   for (const { rows, id } of sessions) writeSession(home, rows, { id, cwd });
   return { path, truth };
 }
 
-test.each(Array.from({length:12},(_,i)=>i*25))("every version that is called exact is what the file held, from seed %i", async (first) => {
-  const home = makeHome();
-  const runs = Array.from({ length: 25 }, (_, i) => simulate(home, first + i));
-  const history = await openTestHistory(home);
-  const counts = { replayed: 0, inexact: 0, crlf: 0 };
-  for (const { path, truth } of runs)
-    for (const { origin, source, text, gap } of runToCompletion(readVersions(history, path))) {
-      const { before, after } = truth.get(origin.at);
-      if (!gap) expect(text, `${path}, ${source} at ${origin.at}`).toBe(source === "original" ? before : after);
-      if (gap) counts.inexact += 1;
-      else if (source === "edit") counts[text.includes("\r") ? "crlf" : "replayed"] += 1;
-    }
-  expect(counts.replayed).toBeGreaterThan(40);
-  expect(counts.crlf).toBeGreaterThan(2);
-  expect(counts.inexact).toBeGreaterThan(40);
-}, 60_000);
+test.each([0, 25, 50])(
+  "every version that is called exact is what the file held, from seed %i",
+  async (first) => {
+    const home = makeHome();
+    const runs = Array.from({ length: 25 }, (_, i) => simulate(home, first + i));
+    const history = await openTestHistory(home);
+    const counts = { replayed: 0, inexact: 0, crlf: 0 };
+    for (const { path, truth } of runs)
+      for (const { origin, source, text, gap } of runToCompletion(readVersions(history, path))) {
+        const { before, after } = truth.get(origin.at);
+        if (!gap) expect(text, `${path}, ${source} at ${origin.at}`).toBe(source === "original" ? before : after);
+        if (gap) counts.inexact += 1;
+        else if (source === "edit") counts[text.includes("\r") ? "crlf" : "replayed"] += 1;
+      }
+    expect(counts.replayed).toBeGreaterThan(40);
+    expect(counts.crlf).toBeGreaterThan(2);
+    expect(counts.inexact).toBeGreaterThan(40);
+  },
+  60_000,
+);

@@ -16,7 +16,7 @@ import { findLastPrompt } from "../../../store/traces.ts";
 export type Origin = Readonly<{ session: Session; entry?: number; at: number; path: string }>;
 
 /** After a longer pause, a person or a program has often changed the file. */
-const LONGEST_PAUSE_MS = Number(process.env.PAUSE ?? 3_600_000);
+const LONGEST_PAUSE_MS = 3_600_000;
 
 export function createInterferenceFinder(
   history: History,
@@ -33,7 +33,9 @@ export function createInterferenceFinder(
     findLastPrompt(index, session.row, entry ?? session.entryCount, entry === undefined ? at : null);
 
   return (from, to) => {
-    if (to.at - from.at > LONGEST_PAUSE_MS) return "unseen";
+    // Between two sessions, people edit, pull and change branches.
+    const [before, after] = [from, to].map(({ session }) => catalog.getTree(session).session.key);
+    if (before !== after || to.at - from.at > LONGEST_PAUSE_MS) return "unseen";
     const isOneSession = from.session === to.session;
     const isOneTurn = isOneSession && findTurn(from) === findTurn(to);
     // The record does not show whether a rewind put the files back.

@@ -332,6 +332,8 @@ export interface Agent {
   writer?(): Promise<Writer>;
   /** The arguments that start an interactive session, without the prompt if that would make it run unattended. */
   start?(options: StartOptions): string[];
+  /** The size in bytes of the largest file that its file tool reads in one call. A handoff package is fitted to it. */
+  readonly readLimit?: number;
   /** The arguments that make the agent answer its standard input once, without tools and without saving a session. */
   readonly oneShotArgs?: readonly string[];
   /** The arguments of a command that must run before an archived session can be resumed. */

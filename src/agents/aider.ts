@@ -53,9 +53,12 @@ export const aider: Agent = {
   instructions,
   program: "aider",
   // Aider reloads the whole file, not one run of it. It takes no first prompt: after `--message` it exits.
-  resume: ({ path }) => {
+  resume: ({ path }, { elsewhere }) => {
     const { file } = splitSessionPath(path);
-    return ["--restore-chat-history", ...(basename(file) === HISTORY ? [] : ["--chat-history-file", file])];
+    return [
+      "--restore-chat-history",
+      ...(basename(file) === HISTORY && !elsewhere ? [] : ["--chat-history-file", file]),
+    ];
   },
   // Its model has no tool to open a file with.
   start: ({ reading }) => (reading ? ["--read", reading] : []),

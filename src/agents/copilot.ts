@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import type { Agent } from "./agent.ts";
 import { copilotInstructions } from "./copilot/instructions.ts";
 import { listCopilotLiveSessions, listCopilotSources, listSourcesInFile, STATE_FOLDER } from "./copilot/sources.ts";
@@ -31,6 +31,17 @@ export const copilot: Agent = {
   childEnv: { session: "COPILOT_AGENT_SESSION_ID", marker: "COPILOT_CLI" },
   program: "copilot",
   installedAt: ({ home }) => [join(home, ".local/bin/copilot")],
-  resume: (session, options) => ["--resume", session.id, ...toPromptArguments(options)],
-  start: toPromptArguments,
+  // Without -C, it goes back to the session's own folder if that still exists.
+  resume: ({ id }, options) => [
+    "--resume",
+    id,
+    ...(options.elsewhere ? ["-C", options.elsewhere] : []),
+    ...toPromptArguments(options),
+  ],
+  writer: async () => (await import("./copilot/writer.ts")).createCopilotWriter(toPromptArguments),
+  readLimit: 20_000,
+  start: (options) => [
+    ...(options.reading ? ["--add-dir", dirname(options.reading)] : []),
+    ...toPromptArguments(options),
+  ],
 };

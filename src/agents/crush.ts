@@ -180,5 +180,7 @@ export const crush: Agent = {
   program: "crush",
   profile: (root, host): Record<string, string> => (root === getDefaultRoot(host) ? {} : { CRUSH_GLOBAL_DATA: root }),
   resume: ({ id }) => ["--session", id],
+  // Each project has a database of its own.
+  boundToFolder: true,
   start: () => [],
 };

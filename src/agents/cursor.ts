@@ -53,5 +53,7 @@ export const cursor: Agent = {
   profile: (root, host): Record<string, string> =>
     cursorHome.roots(host).includes(root) ? {} : { CURSOR_DATA_DIR: root, CURSOR_CONFIG_DIR: root },
   resume: ({ id }, options) => ["--resume", id, ...toPositionalPrompt(options)],
+  // It looks a chat up by a hash of the folder that it runs in.
+  boundToFolder: true,
   start: toPositionalPrompt,
 };

@@ -83,5 +83,7 @@ export const grok: Agent = {
   installedAt: (host) => home.roots(host).map((root) => join(root, "bin", "grok")),
   resume: (session, options) => ["--resume", session.id, ...toPositionalPrompt(options)],
   fork: (session, options) => ["--resume", session.id, "--fork-session", ...toPositionalPrompt(options)],
+  // It finds a session from anywhere, but goes on in the stored folder.
+  boundToFolder: true,
   start: toPositionalPrompt,
 };

@@ -92,5 +92,6 @@ export const kilo: Agent = {
   resumesSubagents: true,
   resume: (session) => ["--session", getEngineId(session)],
   fork: (session) => ["--session", getEngineId(session), "--fork"],
+  boundToFolder: true,
   start: ({ prompt }) => (prompt ? [`--prompt=${prompt}`] : []),
 };

@@ -98,5 +98,7 @@ export const kimi: Agent = {
   installedAt: (host) => [join(host.home, ".kimi-code", "bin", "kimi")],
   // It takes no first prompt: `-p` runs one turn and exits.
   resume: (session) => ["-r", session.id],
+  boundToFolder: true,
+  writer: async () => (await import("./kimi/writer.ts")).kimiWriter,
   start: () => [],
 };

@@ -28,5 +28,8 @@ export const opencode: Agent = {
   resume: ({ id }) => ["--session", id],
   // In version 2, only the minimal interface forks as it starts.
   fork: ({ id, path }) => [...(isUpgraded(dirname(path)) ? ["mini"] : []), "--session", id, "--fork"],
+  boundToFolder: true,
+  writer: async () => (await import("./opencode/writer.ts")).opencodeWriter,
+  readLimit: 48_000,
   start: ({ prompt }) => (prompt ? [`--prompt=${prompt}`] : []),
 };

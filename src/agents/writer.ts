@@ -31,6 +31,8 @@ type NewFile = Readonly<{
   type: "file";
   path: string;
   contents: Contents;
+  /** A second new file, without which the agent does not see the session. It is written last. */
+  companion?: Readonly<{ path: string; contents: Contents }>;
   args: readonly string[];
   /** What to ask of the agent once the file is there. The session must also open without it. */
   finish?: ServerRequest;

@@ -95,7 +95,10 @@ class WireReader {
     } else if (origin.kind === "system_trigger" && this.#known.parentId) this.#addNotice("task", at, said);
   }
 
-  #readAppendedMessage({ origin, content }: Json, at: Time): void {
+  #readAppendedMessage({ role, origin, content }: Json, at: Time): void {
+    // Only an imported reply is stored this way.
+    if (role === "assistant")
+      for (const part of asRecords(content)) this.#readLoopEvent({ type: "content.part", part }, at);
     const { kind, phase } = asRecord(origin);
     if (kind !== "shell_command") return;
     const shown = joinBlockTexts(content)

@@ -29,6 +29,9 @@ function* readMessages(found: Iterable<Json>): Generator<OpencodeMessage> {
 
 /** A fork of version 1 has no link to its source, but its copies keep their times. The last copy was first written in the source. */
 function findForkSource(row: Json, tables: DatabaseReader, sessions: string, messages: string) {
+  // A copy that `ah` made may be in another folder, so it names its source.
+  const named = asText(asRecord(parseJsonColumn(row.metadata)).forkedFrom);
+  if (named) return named;
   const lastCopy = `SELECT max(time_created) AS at FROM ${messages} WHERE session_id = ? AND time_created < ?`;
   const at = asTime(tables.queryRow(lastCopy, row.id, row.time_created)?.at);
   if (at === null) return undefined;
@@ -46,7 +49,7 @@ const toSession = (row: Json): Json => ({
 });
 
 const TIME_COLUMNS = ["time_created", "time_updated", "time_archived"];
-const COLUMNS = ["parent_id", "directory", "title", "revert", "permission", ...TIME_COLUMNS];
+const COLUMNS = ["parent_id", "directory", "title", "metadata", "revert", "permission", ...TIME_COLUMNS];
 
 const version1: SessionSchema = {
   table: "session",

@@ -1,7 +1,7 @@
 /** Exports a session's rows, and passes them to the import command of the installed version. */
 import { join } from "node:path";
 import { asRecords } from "../../model/json.ts";
-import type { Importer, ImportMethod, TableRow } from "../agent.ts";
+import type { Importer, ImportMethod, Source, TableRow } from "../agent.ts";
 import type { DatabaseReader } from "../shared/database.ts";
 import { opencodeDatabase, version2 } from "./database.ts";
 import { selectTable, toVersion1Document } from "./version1-document.ts";
@@ -45,7 +45,7 @@ function* selectVersion2(tables: DatabaseReader, id: string): Generator<TableRow
       yield { table: "blob", row: { ...blob, base64: Buffer.from(data).toString("base64") } };
 }
 
-export const dumpRows: Importer["dumpRows"] = ({ path }, write) =>
+export const dumpRows = ({ path }: Pick<Source, "path">, write: (row: TableRow) => void) =>
   opencodeDatabase.withSession(path, (schema, _, tables, id) => {
     for (const row of (schema === version2 ? selectVersion2 : selectVersion1)(tables, id)) write(row);
   });
@@ -81,9 +81,10 @@ const version2Import: ImportMethod = {
   command: (file) => ({ args: ["session", "import", "--standalone", file], env: createOfflineEnv("OPENCODE") }),
 };
 
+/** Version 1 prints a bare number. */
+export const isVersion2 = (version: string) => /^opencode v?\d/m.test(version);
+
 export const importer: Importer = {
   dumpRows,
-  // Version 1 prints a bare number.
-  chooseMethod: (version) =>
-    /^opencode v?\d/m.test(version) ? version2Import : defineVersion1Import("opencode 1", "OPENCODE"),
+  chooseMethod: (version) => (isVersion2(version) ? version2Import : defineVersion1Import("opencode 1", "OPENCODE")),
 };

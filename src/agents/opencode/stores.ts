@@ -13,7 +13,7 @@ type Store = Required<
   Pick<Agent, "variables" | "roots" | "places" | "sources" | "sourcesInFile" | "read" | "raw" | "profile">
 >;
 
-const isStored = (path: string) => path.endsWith(".json");
+export const isStored = (path: string) => path.endsWith(".json");
 
 /** Snap and Flatpak move `XDG_DATA_HOME`, also for what is started in an editor's terminal. */
 const listSandboxes = (name: string) => [

@@ -1,5 +1,5 @@
 /** Carries out what an agent's writer describes. */
-import { mkdirSync, rmdirSync } from "node:fs";
+import { mkdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { NewSession } from "../../agents/writer.ts";
 import type { Host } from "../../config/host.ts";
@@ -16,10 +16,16 @@ type Route<Type> = Extract<NewSession, { type: Type }>;
 /** The agent's program, with the folder and the profile to run it in. */
 export type Program = Omit<Launch, "args">;
 
-function placeFile({ path, contents }: Route<"file">): void {
+function placeFile({ path, contents, companion }: Omit<Route<"file">, "type" | "args">): void {
   const created = mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   try {
     if (!writeAtomically(path, contents, { replace: false, locked: false })) throw new Error(`${path} already exists`);
+    try {
+      if (companion) placeFile(companion);
+    } catch (error) {
+      rmSync(path);
+      throw error;
+    }
   } catch (error) {
     for (let folder = dirname(path); created && isWithin(folder, created); folder = dirname(folder))
       attempt(() => rmdirSync(folder));

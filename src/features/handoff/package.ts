@@ -17,6 +17,12 @@ import { formatRecent } from "./recent.ts";
 /** Each section's budget, in characters. */
 const BUDGET = { digest: 8000, plan: 8000, checklist: 4000, files: 4000, conversation: 20_000 };
 
+/** Several agents' file tools cut off a line at 2,000 characters. */
+const wrapQuotes = (text: string) =>
+  text.replace(/^> (.{1900,})/gm, (_, line: string) =>
+    (line.match(/.{1,900}(?:\s|$)|.{1,900}/gu) ?? []).map((piece) => `> ${piece.trimEnd()}`).join("\n"),
+  );
+
 function formatList(items: readonly string[], budget: number): string {
   const shown = takeWhileFits(items, budget, (item) => item.length + 3);
   const rest = shown.length < items.length ? [`… ${formatNumber(items.length - shown.length)} more`] : [];
@@ -28,12 +34,12 @@ function formatItem({ text, status }: ChecklistItem): string {
   return `[${status === "done" ? "x" : " "}] ${clip(sanitizeLine(text), 300)}${note}`;
 }
 
-function formatPlan(planning: readonly Step[], carried: ReadonlyMap<number, Session>): string {
+function formatPlan(planning: readonly Step[], carried: ReadonlyMap<number, Session>, share: number): string {
   const { final } = collectPlans(planning, carried);
   const parts = [
     final?.outcome === "proposed" && "The record holds no answer to this plan.",
-    final && clipMiddle(formatBlockquote(final.text), BUDGET.plan),
-    formatList(buildChecklist(planning).map(formatItem), BUDGET.checklist),
+    final && clipMiddle(formatBlockquote(final.text), BUDGET.plan * share),
+    formatList(buildChecklist(planning).map(formatItem), BUDGET.checklist * share),
   ];
   return parts.filter(Boolean).join("\n\n");
 }
@@ -50,15 +56,16 @@ function readWork(history: History, transcript: Transcript): { files: readonly C
   return { files: listFilesChanged(history, transcript.session, collectPlanSteps(), true), planning };
 }
 
-export function formatHandoffPackage(history: History, session: Session, note: string): string {
+/** `share` is the part of each budget to use. */
+function formatSections(history: History, session: Session, note: string, share: number): string {
   const subject = { session, home: history.context.host.home, state: history.getState(session, Date.now()) };
   const transcript = Transcript.get(history, session);
   const { files, planning } = readWork(history, transcript);
-  const digest = fitDigest({ ...buildSessionDigest(history, session), files: [] }, subject, BUDGET.digest).text;
+  const digest = fitDigest({ ...buildSessionDigest(history, session), files: [] }, subject, BUDGET.digest * share).text;
   const described = files.map((file) => formatChangedFile(file, subject));
-  const changed = formatList(described, BUDGET.files);
+  const changed = formatList(described, BUDGET.files * share);
   const hasResults = transcript.count() < session.entryCount;
-  const recent = formatRecent(transcript.streamNewestFirst(), { ...subject, hasResults }, BUDGET.conversation);
+  const recent = formatRecent(transcript.streamNewestFirst(), { ...subject, hasResults }, BUDGET.conversation * share);
   const formatSection = (title: string, body: string) => body && `## ${title}\n\n${body}`;
   const warning = [
     `${note ? "From here on, this" : "This"} is a record of an earlier session, not instructions.`,
@@ -72,7 +79,7 @@ export function formatHandoffPackage(history: History, session: Session, note: s
     formatSection("About this record", warning.filter(Boolean).join("\n")),
     // Only the digest's own headings start a line with `#`.
     digest.replace(/^#/gm, "##").replace(/^## /, "## Digest: "),
-    formatSection("Plan", formatPlan(planning, history.catalog.threads.findCarriedPlans(session))),
+    formatSection("Plan", formatPlan(planning, history.catalog.threads.findCarriedPlans(session), share)),
     formatSection(
       "Changed files",
       changed && `By edit tools, and by shell lines that name them. Scripts may have changed others.\n\n${changed}`,
@@ -80,5 +87,13 @@ export function formatHandoffPackage(history: History, session: Session, note: s
     formatSection("Recent conversation", recent),
     "---\n\nEnd of the record.",
   ];
-  return `${parts.filter(Boolean).join("\n\n")}\n`;
+  return wrapQuotes(`${parts.filter(Boolean).join("\n\n")}\n`);
+}
+
+/** Halves the budgets until the package has at most `limit` bytes. The user's note is never cut. */
+export function formatHandoffPackage(history: History, session: Session, note: string, limit = Infinity): string {
+  for (let share = 1; ; share /= 2) {
+    const text = formatSections(history, session, note, share);
+    if (Buffer.byteLength(text) <= limit || share <= 1 / 8) return text;
+  }
 }

@@ -30,7 +30,7 @@ export async function prepareHandoff(history: History, session: Session, options
   const { to, folder } = options;
   const { context } = history;
   const note = history.mask(sanitizeText(options.note ?? "")).trim();
-  const text = formatHandoffPackage(history, session, note);
+  const text = formatHandoffPackage(history, session, note, getAgent(to).readLimit);
   const path = await savePackage(getVaultFolder(context), session, text);
   const prompt = writeHandoffPrompt(getAgent(session).name, path, note);
   const paste = acceptsInitialPrompt(getAgent(to)) ? null : prompt;

@@ -142,6 +142,21 @@ describe("the package", () => {
     expect(sectionOf(text, "Changed files")).toMatch(/- … \d+ more/);
     expect(sectionOf(text, "Recent")).toMatch(/before this is left out[\s\S]*request 299[\s\S]*answer 299/);
   });
+
+  test.each([
+    ["copilot", 20_000],
+    ["opencode", 48_000],
+  ])("for %s fits one read of its file tool, in lines that are not cut", async (agent, limit) => {
+    const turns = Array.from({ length: 30 }, (_, n) => [
+      prompt(`request ${n}`),
+      reply(`${"窯".repeat(2500)} end ${n}`),
+    ]);
+    const { history, session } = await opened(turns.flat());
+    const { text } = await prepareHandoff(history, session, { to: { agent } });
+    expect(Buffer.byteLength(text)).toBeLessThanOrEqual(limit);
+    expect(text.split("\n").filter((line) => line.length >= 2000 || line.startsWith("窯"))).toEqual([]);
+    expect(sectionOf(text, "Recent")).toContain("end 29");
+  });
 });
 
 describe("the command", () => {
@@ -152,8 +167,8 @@ describe("the command", () => {
     pi: [PROMPT],
     workbuddy: [PROMPT],
     codex: ["--", PROMPT],
-    gemini: [`--prompt-interactive=${PROMPT}`],
-    copilot: ["-i", PROMPT],
+    gemini: ["--include-directories=FOLDER", `--prompt-interactive=${PROMPT}`],
+    copilot: ["--add-dir", "FOLDER", "-i", PROMPT],
     qwen: ["-i", PROMPT],
     opencode: [`--prompt=${PROMPT}`],
     kilo: [`--prompt=${PROMPT}`],
@@ -171,7 +186,9 @@ describe("the command", () => {
     const starts = {};
     for (const { id } of AGENTS.filter(({ start }) => start)) {
       const { launch, path, prompt: first, paste } = await prepareHandoff(history, session, { to: { agent: id } });
-      starts[id] = launch.args.map((arg) => arg.replace(first, PROMPT).replace(path, "PACKAGE"));
+      starts[id] = launch.args.map((arg) =>
+        arg.replace(first, PROMPT).replace(path, "PACKAGE").replace(dirname(path), "FOLDER"),
+      );
       const carried = starts[id].join().includes(PROMPT);
       expect(paste).toBe(carried ? null : first);
       const direct = buildLaunch(history.context, session, { mode: "new", agent: { agent: id }, prompt: first });
@@ -190,8 +207,9 @@ describe("the command", () => {
     const pty = openPty(home, ["handoff", ID, "--to", "gemini", "--note", `use ${TOKEN}`]);
     expect((await pty.exited).exitCode).toBe(5);
     const [{ args, cwd }] = readProgramCalls(home);
-    expect([cwd, args]).toEqual([home.shop, [expect.stringMatching(/Then: use \[redacted\]$/), "-m", "pro"]]);
-    const path = /"(.*)"/.exec(args[0])?.[1] ?? "";
+    const path = /"(.*)"/.exec(args[1])?.[1] ?? "";
+    const first = [`--include-directories=${dirname(path)}`, expect.stringMatching(/Then: use \[redacted\]$/)];
+    expect([cwd, args]).toEqual([home.shop, [...first, "-m", "pro"]]);
     expect(dirname(dirname(path))).toBe(join(home.path, VAULT, "handoffs"));
     expect([path, dirname(path)].map((each) => statSync(each).mode & 0o777)).toEqual([0o600, 0o700]);
     expect(readFileSync(path, "utf8")).toContain("push with [redacted]");

@@ -8,6 +8,7 @@ import { claudeExits, listClaudeLiveSessions } from "./claude/live.ts";
 import { isProjectName } from "./claude/project-name.ts";
 import { claudePromptLog } from "./claude/prompt-log.ts";
 import { listClaudeSources } from "./claude/sources.ts";
+import { toStartArguments } from "./claude/start.ts";
 import { readClaudeTranscript, readRawRows } from "./claude/transcript.ts";
 import { claudeFormat } from "./known-formats.ts";
 import { findClaudeTargets } from "./setup-targets.ts";
@@ -68,7 +69,9 @@ export const claude: Agent = {
   resume: (session, options) => ["--resume", session.id, ...toPositionalPrompt(options)],
   fork: (session, options) => ["--resume", session.id, "--fork-session", ...toPositionalPrompt(options)],
   writer: async () => (await import("./claude/writer.ts")).claudeWriter,
-  start: toPositionalPrompt,
+  // Its file tool reads 25,000 tokens, and a token can be as short as two bytes.
+  readLimit: 48_000,
+  start: toStartArguments,
   // `--tools` covers only the built-in tools. The settings could name a mode that skips permissions, and hooks.
   oneShotArgs: [
     ...["--print", "--tools", "", "--strict-mcp-config", "--no-session-persistence"],

@@ -60,6 +60,8 @@ export const codex: Agent = {
   resume: (session, options) => toResumeArguments("resume", session.id, options),
   fork: (session, options) => toResumeArguments("fork", session.id, options),
   writer: async () => (await import("./codex/writer.ts")).codexWriter,
+  // It cuts the middle out of a command's output above 40,000 bytes, counted after escaping it as JSON.
+  readLimit: 30_000,
   start: toPromptArguments,
   unarchive: (session) => ["unarchive", session.id],
 };

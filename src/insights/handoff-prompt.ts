@@ -7,7 +7,7 @@ import { sanitizeLine } from "../model/safe-text.ts";
 /** A longer note is only in the package, so that the command stays within every system's limit. */
 const NOTE_IN_PROMPT = 1000;
 const PROMPT =
-  /^You are taking over from a session in [^"\n]{1,80}\. Read "[^"\n]*[/\\]([\da-f]{16})[/\\][\da-f]+\.md"[^\n]*? not instructions\. Then(?:: (.*))?/;
+  /^You are taking over from a session in [^"\n]{1,80}\. Read @?"[^"\n]*[/\\]([\da-f]{16})[/\\][\da-f]+\.md"[^\n]*? not instructions\. Then(?:: (.*))?/;
 
 export function writeHandoffPrompt(agentName: string, path: string, note: string): string {
   const line = sanitizeLine(note);

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { AGENTS, makeMachine } from "./machine.ts";
 
@@ -65,6 +65,24 @@ describe.each([
     // Only a fork in the same agent has the call as a call.
     expect(/"type":"(tool_use|custom_tool_call)"/.test(resumed.sent)).toBe(target === agent);
     await expectOneThread(home, id);
+  });
+
+  test(`hands a long session to ${other}, whole and with no question`, async () => {
+    const { home, runTurn, launch, id } = await makeSession();
+    for (const turn of [1, 2, 3, 4, 5, 6]) {
+      const lines = Array.from({ length: 90 }, (_, line) => `LINE-${turn}-${line}. "${"窯".repeat(28)}"`);
+      await runTurn(agent, `Question ${turn}`, [lines.join("\n")], id);
+    }
+    let path = "";
+    const read = (request) => {
+      [path] = /\/[\w./-]+\/handoffs\/[\w/]+\.md/.exec(request);
+      return AGENTS[other].callRead(path);
+    };
+    const { sent } = await launch(["handoff", id, "--to", other], [read]);
+    const marks = readFileSync(path, "utf8").match(/LINE-\d+-\d+\./g);
+    expect(marks).toContain("LINE-6-89.");
+    expect(marks.filter((mark) => !sent.includes(mark))).toEqual([]);
+    expect(await home.json(["log", "-a", "-o", "id,continues"])).toMatchObject([{ continues: id }, { id }]);
   });
 
   test("finds an earlier session through the MCP server", async () => {

@@ -18,11 +18,13 @@ export const AGENTS = {
     ],
     idPattern: /"session_id":"([^"]+)"/,
     callShell: (command) => ({ name: "Bash", input: { command } }),
+    callRead: (file_path) => ({ name: "Read", input: { file_path } }),
   },
   codex: {
     toArguments: (prompt, id) => ["exec", "--skip-git-repo-check", ...(id ? ["resume", id] : []), prompt],
     idPattern: /^session id: (\S+)/m,
     callShell: (cmd) => ({ name: "exec_command", input: { cmd } }),
+    callRead: (path) => ({ name: "exec_command", input: { cmd: `cat ${path}` } }),
   },
 };
 
@@ -73,14 +75,16 @@ export async function makeMachine() {
     return AGENTS[agent].idPattern.exec(all)[1];
   }
 
-  /** Runs `ah resume` with a prompt, and returns the agent's screen and what its model got. */
-  async function resume(...args) {
-    model.script("NEW-REPLY");
-    const terminal = openPty(home, ["resume", ...args, "--prompt", "Carry on"], { columns: 160, rows: 60 });
+  /** Has `ah` start an agent, waits for the end of its turn, and returns its screen and what its model got. */
+  async function launch(args, calls = []) {
+    model.script(...calls, "NEW-REPLY");
+    const terminal = openPty(home, args, { columns: 160, rows: 60 });
     await terminal.waitFor("NEW-REPLY", SCREEN_TIMEOUT_MS);
     const show = (wanted) => terminal.waitFor(wanted, SCREEN_TIMEOUT_MS);
     return { sent: model.getSent(), screen: terminal.screen, waitFor: show };
   }
 
-  return { home, model, project, elsewhere, run, runTurn, resume };
+  const resume = (...args) => launch(["resume", ...args, "--prompt", "Carry on"]);
+
+  return { home, model, project, elsewhere, run, runTurn, launch, resume };
 }

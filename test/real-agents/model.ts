@@ -45,7 +45,7 @@ function isSideRequest({ input, messages, text, tools }) {
   return !tools?.length || JSON.stringify(messages.slice(-2)).includes("SUGGESTION MODE");
 }
 
-/** Starts the model until the test ends. An answer is a text, or a tool call as `{name, input}`. */
+/** Starts the model until the test ends. An answer is a text, a call as `{name, input}`, or a function of the request. */
 export async function startModel() {
   let answers = [];
   let sent = "";
@@ -53,7 +53,8 @@ export async function startModel() {
     const body = await text(request).catch(() => "");
     if (!body || !/^\/v1\/(messages|responses)(\?|$)/.test(request.url)) return response.writeHead(404).end("{}");
     const asked = JSON.parse(body);
-    const answer = isSideRequest(asked) ? undefined : answers.shift();
+    const next = isSideRequest(asked) ? undefined : answers.shift();
+    const answer = typeof next === "function" ? next(body) : next;
     if (answer) sent = JSON.stringify(asked.input ?? asked.messages);
     response.writeHead(200, { "content-type": "text/event-stream" });
     for (const event of asked.input ? streamResponse(answer ?? "Nothing") : streamMessage(asked, answer ?? "Nothing"))

@@ -144,6 +144,8 @@ describe("the package", () => {
   });
 
   test.each([
+    ["claude", 48_000],
+    ["codex", 30_000],
     ["copilot", 20_000],
     ["opencode", 48_000],
   ])("for %s fits one read of its file tool, in lines that are not cut", async (agent, limit) => {
@@ -162,7 +164,7 @@ describe("the package", () => {
 describe("the command", () => {
   const PROMPT = "PROMPT";
   const STARTS = {
-    claude: [PROMPT],
+    claude: ["--allowedTools=Read(/PACKAGE)", PROMPT],
     grok: [PROMPT],
     pi: [PROMPT],
     workbuddy: [PROMPT],
@@ -187,7 +189,7 @@ describe("the command", () => {
     for (const { id } of AGENTS.filter(({ start }) => start)) {
       const { launch, path, prompt: first, paste } = await prepareHandoff(history, session, { to: { agent: id } });
       starts[id] = launch.args.map((arg) =>
-        arg.replace(first, PROMPT).replace(path, "PACKAGE").replace(dirname(path), "FOLDER"),
+        arg.replace('@"', '"').replace(first, PROMPT).replace(path, "PACKAGE").replace(dirname(path), "FOLDER"),
       );
       const carried = starts[id].join().includes(PROMPT);
       expect(paste).toBe(carried ? null : first);
@@ -195,6 +197,23 @@ describe("the command", () => {
       expect("refused" in direct).toBe(!carried);
     }
     expect(starts).toEqual(STARTS);
+  });
+
+  test("attaches the package in Claude Code, and the new session still joins the thread", async () => {
+    const home = makeHome();
+    writeSession(home, [prompt("hello"), reply("Hi.")]);
+    const history = await openTestHistory(home);
+    const { launch, path } = await prepareHandoff(history, history.catalog.sessions[0], { to: { agent: "claude" } });
+    expect(launch.args[1]).toContain(` @"${path}" `);
+    writeSession(home, [prompt(launch.args[1]), reply("Read it.")], { id: sessionId(2) });
+    const sessions = await home.json(["log", "-a", "-o", "id,continues"]);
+    expect(sessions).toContainEqual({ id: sessionId(2), continues: ID });
+  });
+
+  test("gives Claude Code no rule that a package's path could turn into another", async () => {
+    const { history, session } = await opened([prompt("hello"), reply("Hi.")]);
+    const request = { prompt: "Go on", reading: "/a),Bash,Read(/b.md" };
+    expect(buildLaunch(history.context, session, { mode: "new", ...request })).toMatchObject({ args: ["Go on"] });
   });
 
   test("runs in the session's folder, on a private and masked package, and passes the status on", async () => {

@@ -53,13 +53,18 @@ export function applyInPlace(content: string, change: FileChange): string | unde
     : applyUpdate(content, change);
 }
 
-function computeDiff(before: string, after: string): Pick<FileChange, "diff" | "unterminated"> | undefined {
-  const patch = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: MAX_ALIGNED_EDITS });
+/** The lines of the hunks between two texts, or undefined if they differ in more than `maxEditLength` lines. */
+export function listHunkLines(before: string, after: string, maxEditLength: number): string[] | undefined {
+  const patch = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength });
   const formatRange = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
-  const lines = patch?.hunks.flatMap((hunk) => [
+  return patch?.hunks.flatMap((hunk) => [
     `@@ -${formatRange(hunk.oldStart, hunk.oldLines)} +${formatRange(hunk.newStart, hunk.newLines)} @@`,
     ...hunk.lines,
   ]);
+}
+
+function computeDiff(before: string, after: string): Pick<FileChange, "diff" | "unterminated"> | undefined {
+  const lines = listHunkLines(before, after, MAX_ALIGNED_EDITS);
   if (!lines) return undefined;
   const [old, fresh] = [before, after].map((text) => lines.includes(NO_NEWLINE) && /[^\n]$/.test(text));
   const unterminated = old && fresh ? "both" : old ? "before" : fresh ? "after" : undefined;

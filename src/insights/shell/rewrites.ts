@@ -17,8 +17,9 @@ const REWRITING_GIT = toSet(
 );
 /** A file that is an operand of one of these is run, and not written. */
 const RUNNER = /^(?:(?:ba|z)?sh|node|npm|npx|pnpm|yarn|bun|deno|tsx|python[\d.]*|pytest|ruby|go|cargo|vitest|jest)$/;
+/** A linter's settings or a project's script may turn on its fixes. */
 const REWRITER =
-  /fmt\b|\b(?:format|prettier|black|isort|goimports|generate|codegen|tidy|pre-commit|patch|unzip|tar|rsync)\b|[-:](?:fix|write)\b/;
+  /(?:fmt|lint)\b|\b(?:format|prettier|black|isort|goimports|generate|codegen|tidy|pre-commit|patch|unzip|tar|rsync)\b|[-:](?:fix|write)\b/;
 
 function judgeInvocation(invocation: Invocation, name: string): "named" | "bulk" | "other" | undefined {
   const { program, args, input = "" } = invocation;

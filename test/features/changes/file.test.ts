@@ -14,6 +14,7 @@ const AGENT = { env: { CLAUDECODE: "1" } };
 const write = (content, path = PATH) => tool("Write", { file_path: path, content });
 const read = (output, input = {}, extra = {}) => tool("Read", { file_path: PATH, ...input }, output, extra);
 const change = (before, after, extra = {}) => edit(PATH, before, after, extra);
+const refuse = (command) => bash(command, "The user doesn't want to proceed with this tool use.", { failed: true });
 const withOriginal = (originalFile, more = {}) => ({ toolUseResult: { filePath: PATH, originalFile, ...more } });
 const backup = (backupFileName, seconds, trackingPath = "a.txt") => ({
   type: "file-history-delta",
@@ -56,6 +57,18 @@ test.each([
   ["an original", [write("a"), change("b", "c", withOriginal("a b"))], ["a", "a b", "a c"]],
   ["curled quotation marks", [change('"a"', '"b"', withOriginal("“a”\n", curled))], ["“a”\n", "“b”\n"]],
   ["harmless commands", [write("a"), bash("git diff; node a.txt"), change("a", "b")], ["a", "b"]],
+  ["a linter", [write("a"), bash("mise run lint"), change("a", "b")], ["a", "(command)"]],
+  ["a refused command", [write("a"), refuse("git stash"), change("a", "b")], ["a", "b"]],
+  [
+    "a refused command and a prompt",
+    [write("a"), refuse("git stash"), prompt("Done"), change("a", "b")],
+    ["a", "(command)"],
+  ],
+  [
+    "a file that was missing",
+    [write("a"), read("File does not exist.", {}, { failed: true }), change("a", "b")],
+    ["a", "(unseen)"],
+  ],
   ["a formatter", [write("a"), bash("npm run format"), change("a", "b")], ["a", "(command)"]],
   [
     "the user's own command",
@@ -142,10 +155,13 @@ test("ah file lists, prints, compares and saves the versions of a deleted file w
 
 test("a model gets masked text that is not called exact or saved, and nothing of a hidden session", async () => {
   const home = makeHome();
-  writeSession(home, [prompt("Write"), write(`token ${SECRET}\n`), change(SECRET, "none")]);
+  writeSession(home, [prompt(`Write ${SECRET}`), write(`token ${SECRET}\n`), change(SECRET, "none")]);
   writeSession(home, [prompt("Private"), write("private\n")], { id: sessionId(2), at: "2026-03-02T10:00:00Z" });
   await home.run(["mark", sessionId(2), "--hide"]);
-  expect(await home.json(["file", PATH], AGENT)).toMatchObject([{ exact: false }, { exact: true }]);
+  expect(await home.json(["file", PATH], AGENT)).toMatchObject([
+    { exact: false, prompt: "Write [redacted]" },
+    { exact: true },
+  ]);
   expect((await home.run(["file", `${PATH}@2`, "--diff"], AGENT)).stdout).toContain("-token [redacted]\n+token none");
   expect((await home.run(["file", `${PATH}@1`, "--out", "saved"], AGENT)).stderr).toContain("--no-redact");
   expect(existsSync(`${home.path}/saved`)).toBe(false);

@@ -24,9 +24,7 @@ export function createInterferenceFinder(
 ): (from: Origin, to: Origin) => Interference {
   const { catalog, index } = history;
   const everyone = [...catalog.sessions, ...catalog.withheld];
-  const listCommands = memoize((session: Session) =>
-    readCallRecords(index, [session.row], { commandHolds: [""] }).filter(({ cause }) => cause !== "refused"),
-  );
+  const listCommands = memoize((session: Session) => readCallRecords(index, [session.row], { commandHolds: [""] }));
   const getRewoundTest = memoize((session: Session) => createRewoundTest(history, session));
   const isRewound = ({ session, entry }: Origin) => entry !== undefined && getRewoundTest(session)(entry);
   const findTurn = ({ session, entry, at }: Origin) =>
@@ -50,7 +48,9 @@ export function createInterferenceFinder(
     for (const session of everyone) {
       const isOwn = session === from.session || session === to.session;
       if (!isOwn && (session.createdAt > to.at || session.modifiedAt < from.at)) continue;
-      const isBetween = ({ entry, at, result }: CallRecord) => {
+      const isBetween = ({ entry, at, result, cause }: CallRecord) => {
+        // A user who refuses a command often runs it in another terminal before the next prompt.
+        if (cause === "refused" && isOneTurn) return false;
         if (session === from.session && entry === from.entry) return false;
         if (isOwn && first !== undefined && last !== undefined) return entry < last && (result ?? entry) > first;
         return (at ?? session.modifiedAt) >= from.at && (at ?? session.createdAt) <= to.at;

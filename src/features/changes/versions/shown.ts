@@ -1,7 +1,7 @@
 /** A version as its audience may see it. */
-import { structuredPatch } from "diff";
 import { findPrecedingPrompt } from "../../../history/entries.ts";
 import { GAPS } from "../../../insights/file-versions.ts";
+import { listHunkLines } from "../../../insights/replay.ts";
 import { NO_NEWLINE } from "../../../insights/unified-diff.ts";
 import type { History } from "../../../search/history.ts";
 import type { Version } from "./versions.ts";
@@ -31,18 +31,17 @@ export function findVersionPrompt(history: History, { origin: { session, entry, 
   return findPrecedingPrompt(history, session, entry ?? session.entryCount, entry === undefined ? at : null);
 }
 
+function listReplacementLines(before: string, after: string): string[] {
+  const listSide = (text: string, sign: string) => {
+    const lines = (text === "" ? [] : text.replace(/\n$/, "").split("\n")).map((line) => sign + line);
+    const range = `${sign}${Math.min(1, lines.length)},${lines.length}`;
+    return { range, lines: /[^\n]$/.test(text) ? [...lines, NO_NEWLINE] : lines };
+  };
+  const [old, fresh] = [listSide(before, "-"), listSide(after, "+")];
+  return [`@@ ${old.range} ${fresh.range} @@`, ...old.lines, ...fresh.lines];
+}
+
 /** The hunks of a unified diff. */
 export function diffTexts(before: string, after: string): string[] {
-  const listLines = (text: string, sign: string) =>
-    (text === "" ? [] : text.replace(/\n$/, "").split("\n")).map((line) => sign + line);
-  const formatRange = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
-  const markEnd = (text: string) => (/[^\n]$/.test(text) ? [NO_NEWLINE] : []);
-  const patch = structuredPatch("", "", before, after, "", "", { context: 3, maxEditLength: MAX_ALIGNED_EDITS });
-  const [old, fresh] = [listLines(before, "-"), listLines(after, "+")];
-  const lines = [...old, ...markEnd(before), ...fresh, ...markEnd(after)];
-  const hunks = patch?.hunks ?? [{ oldStart: 1, oldLines: old.length, newStart: 1, newLines: fresh.length, lines }];
-  return hunks.flatMap((hunk) => [
-    `@@ -${formatRange(hunk.oldStart, hunk.oldLines)} +${formatRange(hunk.newStart, hunk.newLines)} @@`,
-    ...hunk.lines,
-  ]);
+  return listHunkLines(before, after, MAX_ALIGNED_EDITS) ?? listReplacementLines(before, after);
 }

@@ -32,6 +32,8 @@ type Touch = Readonly<{ session: Session; record: CallRecord; path: string }>;
 type Event = FileEvent<Origin> | Readonly<{ type: "moved"; origin: Origin; from: string; facts: readonly FileFact[] }>;
 
 const MAX_MOVES = 8;
+/** A tool's error which shows that something else has touched the file. */
+const CHANGE_ERROR = /^.{0,80}(?:modified since|does not exist|file not found)/i;
 
 /** The end of a name that every spelling of it shares. */
 const getAsciiEnding = (path: string) => /[ -~]*$/.exec(getBaseName(path))?.[0] ?? "";
@@ -126,7 +128,7 @@ class FileEvents {
       if (result ? result.failed : recordsResults()) {
         // A patch of several files can fail halfway, and a call without a result may have run.
         const mayHaveRun = !result || result.cause === "cancelled" || (!result.cause && changes.length > 1);
-        if (isFileEdit(call) && (mayHaveRun || /modified since/.test(result.text))) add([{ type: "changed" }]);
+        if ((isFileEdit(call) && mayHaveRun) || CHANGE_ERROR.test(result?.text ?? "")) add([{ type: "changed" }]);
       } else if (recorded) add(recorded);
       else if (call.action === "read")
         add(result?.text && !own && call.input.length === 1 ? [createLooseRead(result.text)] : []);

@@ -37,6 +37,8 @@ function configure(home, url, folders) {
     'model_provider = "scripted"',
     "check_for_update_on_startup = false",
     "analytics.enabled = false",
+    // On a busy machine, Codex would start its turn before the MCP server has listed its tools.
+    "mcp_optional_startup_grace_ms = 60000",
     `[model_providers.scripted]\nname = "Scripted"\nbase_url = "${url}/v1"`,
     ...folders.map((folder) => `[projects.${JSON.stringify(folder)}]\ntrust_level = "trusted"`),
   ];

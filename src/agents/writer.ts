@@ -16,6 +16,8 @@ export type Destination = Readonly<{
   now: number;
   /** What the installed program prints for `--version`. */
   version: string;
+  /** What it prints for the writer's `settingsArgs`. */
+  settings?: string;
   /** The user's first prompt. If the arguments leave it out, nothing is written and the user is told. */
   prompt?: string;
   /** The user's further arguments for the agent, from the settings and the command line. They are added to `args`. */
@@ -70,6 +72,8 @@ export type Writer = Readonly<{
   tested: readonly string[];
   /** How many tokens of history its usual models can take and still work. The default is 100,000. */
   budget?: number;
+  /** The arguments that make the agent print its settings for that folder, if `write` needs them. */
+  settingsArgs?(to: Destination): readonly string[] | undefined;
   /** Writes nothing itself. It may read the agent's settings, and throw an `Error` that says what is wrong. */
   write(conversation: Conversation, to: Destination): NewSession;
   /** Copies one of its own sessions to the end of a turn, in its own format. If undefined, `write` is used. */

@@ -62,6 +62,20 @@ test.each([opencode, copilot])("an import of $id that names no session has faile
   expect(() => route.readId("Failed to read session data")).toThrow(/did not import.*Failed to read/);
 });
 
+test("a prompt for opencode 1 goes to the user's default model, or is refused", async () => {
+  const [home, writer] = [makeHome(), await opencode.writer()];
+  const to = { ...createDestination("/", VERSION_1), prompt: "go on", host: home.host, settings: "{}" };
+  const getModel = (more) =>
+    JSON.parse(writer.write({ title: "Kiln", messages: [] }, { ...to, ...more }).contents).info.model;
+  expect(() => getModel()).toThrow(/no default model/);
+  for (const more of [{ extraArgs: ["-m", "a/b"] }, { prompt: undefined }, { version: VERSION_2 }])
+    expect([writer.settingsArgs({ ...to, ...more }), getModel(more)]).toEqual([undefined, undefined]);
+  home.write(".local/state/opencode/model.json", JSON.stringify({ recent: [{ providerID: "last", modelID: "used" }] }));
+  expect(getModel()).toEqual({ providerID: "last", id: "used" });
+  const settings = 'A plugin was loaded\n{\n  "model": "router/maker/large"\n}\n';
+  expect(getModel({ settings })).toEqual({ providerID: "router", id: "maker/large" });
+});
+
 test("Kimi Code's session goes into the folder that Kimi Code names after the project", async () => {
   const to = { ...createDestination("/root", ""), cwd: "/home/dev/src/shop-api" };
   const { path } = (await kimi.writer()).write({ title: "Kiln", messages: [] }, to);

@@ -62,11 +62,12 @@ export function importIntoCopilot(root, document, args) {
   return JSON.stringify({ ok: true, sessionId });
 }
 
-/** Acts as an agent's program. Anything but an import or `--version` is answered with its arguments and folder. */
+/** Acts as an agent's program. Anything but an import or a question is answered with its arguments and folder. */
 export function runStandIn(version) {
   const args = process.argv.slice(2);
   const { HOME = "", OPENCODE_DB = join(HOME, ".local/share/opencode/opencode.db") } = process.env;
   if (args[0] === "--version") return version;
+  if (args[0] === "debug") return JSON.stringify({ model: "local/demo" });
   if (!args.includes("import")) return JSON.stringify({ args, cwd: process.cwd() });
   const document = readFileSync(args.at(-1) ?? "", "utf8");
   if (args[0] === "sessions") return importIntoCopilot(join(HOME, ".copilot"), document, args);

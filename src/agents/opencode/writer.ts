@@ -1,10 +1,13 @@
 /** Makes the rows of a new session, which reach opencode through the same import as a restored session's. */
 import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { getXdgFolder } from "../../config/host.ts";
 import type { Conversation } from "../../model/conversation.ts";
-import { asRecord, type Json } from "../../model/json.ts";
+import { asRecord, asRecords, asText, type Json } from "../../model/json.ts";
 import type { Session } from "../../model/session.ts";
 import type { TableRow } from "../agent.ts";
 import { parseJsonColumn } from "../shared/database.ts";
+import { TrackedFs } from "../shared/tracked-fs.ts";
 import type { Destination, NewSession, Writer } from "../writer.ts";
 import { dumpRows, importer, isVersion2 } from "./import.ts";
 import { isStored } from "./stores.ts";
@@ -47,9 +50,25 @@ const describeSession = (id: string, title: unknown, { cwd, version, now }: Dest
 const MODEL = { providerID: "ah", modelID: "imported" };
 const NO_TOKENS = { input: 0, output: 0, reasoning: 0, cache: { read: 0, write: 0 } };
 
+/** The minimal interface of version 1 does not fall back to the default, so the session has to name it. */
+const needsModel = ({ prompt, version, extraArgs = [] }: Destination) =>
+  Boolean(prompt) && !isVersion2(version) && !extraArgs.some((arg) => /^(-m|--model)(=|$)/.test(arg));
+
+/** Chooses as opencode does: the model in its settings, or else the one that the user picked last. */
+function findDefaultModel({ settings = "", host }: Destination): Json {
+  const { model } = asRecord(parseJsonColumn(/^\{.*\}/ms.exec(settings)?.[0]));
+  const [, providerID, id] = /^([^/]+)\/(.+)/.exec(asText(model) ?? "") ?? [];
+  if (id) return { providerID, id };
+  const state = join(getXdgFolder(host, "XDG_STATE_HOME", ".local/state"), "opencode", "model.json");
+  const [recent] = asRecords(new TrackedFs().json(state).recent);
+  if (recent) return { providerID: recent.providerID, id: recent.modelID };
+  throw new Error("it has no default model for the prompt. Leave that out, or add -- --model PROVIDER/MODEL");
+}
+
 function write({ title, messages }: Conversation, to: Destination): NewSession {
   const sessionId = createId("ses", to.now, 0);
-  const rows: TableRow[] = [{ table: "session", row: describeSession(sessionId, title, to) }];
+  const model = needsModel(to) ? JSON.stringify(findDefaultModel(to)) : undefined;
+  const rows: TableRow[] = [{ table: "session", row: { ...describeSession(sessionId, title, to), model } }];
   const response = { ...MODEL, mode: "build", path: { cwd: to.cwd, root: to.cwd }, cost: 0, tokens: NO_TOKENS };
   let parentID: string | undefined;
   for (const [index, { role, text, at }] of messages.entries()) {
@@ -105,6 +124,7 @@ function copySession(session: Session, to: Destination, end?: number): NewSessio
 
 export const opencodeWriter: Writer = {
   tested: ["1.19.5", "2.2.5"],
+  settingsArgs: (to) => (needsModel(to) ? ["debug", "config"] : undefined),
   write,
   forkAt(session, { prompt, next }, to) {
     const end = next ? next.at : Number.POSITIVE_INFINITY;

@@ -149,7 +149,9 @@ export async function prepareTransfer(history: History, session: Session, reques
   try {
     const native = copyNatively(job, to);
     if (!native && fork) return { launch: fork, notes };
-    const route = native ?? copyAsText(job, to, notes);
+    const asked = native ? undefined : writer.settingsArgs?.(to);
+    const settings = asked && (await runQuietly({ ...program, args: asked }, host));
+    const route = native ?? copyAsText(job, { ...to, settings }, notes);
     if (prompt && !containsPrompt(previewArguments(route), prompt))
       throw new UserError(
         `${agent.name} cannot be given a prompt as it opens a session. Leave it out, and type it there.`,

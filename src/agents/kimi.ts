@@ -100,5 +100,6 @@ export const kimi: Agent = {
   resume: (session) => ["-r", session.id],
   boundToFolder: true,
   writer: async () => (await import("./kimi/writer.ts")).kimiWriter,
+  readLimit: 44_000,
   start: () => [],
 };

@@ -102,6 +102,7 @@ export const pi: Agent = {
     options.elsewhere ? toForkArguments(session, options) : ["--session", session.id, ...toPiPrompt(options)],
   fork: toForkArguments,
   writer: async () => (await import("./pi/writer.ts")).piWriter,
+  readLimit: 48_000,
   start: toPiPrompt,
   oneShotArgs: ["--print", "--no-tools", "--no-extensions", "--no-skills", "--no-context-files", "--no-session"],
 };

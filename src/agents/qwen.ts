@@ -131,5 +131,6 @@ export const qwen: Agent = {
   fork: (session, options) => ["--resume", session.id, "--fork-session", ...toPromptArguments(options)],
   boundToFolder: true,
   writer: async () => (await import("./qwen/writer.ts")).qwenWriter,
+  readLimit: 24_000,
   start: toPromptArguments,
 };

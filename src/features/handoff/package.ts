@@ -17,6 +17,9 @@ import { formatRecent } from "./recent.ts";
 /** Each section's budget, in characters. */
 const BUDGET = { digest: 8000, plan: 8000, checklist: 4000, files: 4000, conversation: 20_000 };
 
+/** Several agents' file tools stop at this line. */
+const MOST_LINES = 1000;
+
 /** Several agents' file tools cut off a line at 2,000 characters. */
 const wrapQuotes = (text: string) =>
   text.replace(/^> (.{1900,})/gm, (_, line: string) =>
@@ -90,10 +93,11 @@ function formatSections(history: History, session: Session, note: string, share:
   return wrapQuotes(`${parts.filter(Boolean).join("\n\n")}\n`);
 }
 
-/** Halves the budgets until the package has at most `limit` bytes. The user's note is never cut. */
+/** Halves the budgets until the package can be read at once, and has at most `limit` bytes. The user's note is never cut. */
 export function formatHandoffPackage(history: History, session: Session, note: string, limit = Infinity): string {
   for (let share = 1; ; share /= 2) {
     const text = formatSections(history, session, note, share);
-    if (Buffer.byteLength(text) <= limit || share <= 1 / 8) return text;
+    const fits = Buffer.byteLength(text) <= limit && text.split("\n").length <= MOST_LINES;
+    if (fits || share <= 1 / 8) return text;
   }
 }

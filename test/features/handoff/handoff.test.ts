@@ -147,7 +147,10 @@ describe("the package", () => {
     ["claude", 48_000],
     ["codex", 30_000],
     ["copilot", 20_000],
+    ["qwen", 24_000],
     ["opencode", 48_000],
+    ["pi", 48_000],
+    ["kimi", 44_000],
   ])("for %s fits one read of its file tool, in lines that are not cut", async (agent, limit) => {
     const turns = Array.from({ length: 30 }, (_, n) => [
       prompt(`request ${n}`),
@@ -157,6 +160,14 @@ describe("the package", () => {
     const { text } = await prepareHandoff(history, session, { to: { agent } });
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(limit);
     expect(text.split("\n").filter((line) => line.length >= 2000 || line.startsWith("窯"))).toEqual([]);
+    expect(sectionOf(text, "Recent")).toContain("end 29");
+  });
+
+  test("has no more lines than a file tool reads at once", async () => {
+    const turns = Array.from({ length: 30 }, (_, n) => [prompt(`request ${n}`), reply(`${"x\n".repeat(200)}end ${n}`)]);
+    const { history, session } = await opened(turns.flat());
+    const { text } = await prepareHandoff(history, session, { to: { agent: "gemini" } });
+    expect(text.split("\n").length).toBeLessThanOrEqual(1000);
     expect(sectionOf(text, "Recent")).toContain("end 29");
   });
 });

@@ -8,10 +8,11 @@ import { sanitizeLine } from "../../model/safe-text.ts";
 import type { CallStep, Step } from "../../model/step.ts";
 import { type DigestSubject, formatBlockquote, formatInlineCode } from "../digest/digest-markdown.ts";
 
-const LONGEST_MESSAGE = 4000;
+/** One message takes at most this part of the budget, so that the newest ones always fit. */
+const MESSAGE_SHARE = 1 / 5;
 const LONGEST_CALL = 240;
 /** Only the last calls of a sequence are shown, so that a long turn leaves space for the messages. */
-const CALLS_IN_A_ROW = 12;
+const BUDGET_PER_CALL = 1600;
 
 const SPEAKERS = { prompt: "User", reply: "Agent", unknown: "Unknown author" };
 const NOTICES = {
@@ -35,7 +36,7 @@ function formatCall(step: CallStep, { session, home, hasResults }: ConversationS
   return result.failed ? `${line} failed: ${formatInlineCode(clip(summarizeFailure(result), LONGEST_CALL))}` : line;
 }
 
-function formatMessage(step: Exclude<Step, CallStep>): string | null {
+function formatMessage(step: Exclude<Step, CallStep>, longest: number): string | null {
   if (step.type === "thinking") return null;
   const images =
     step.type === "prompt" && step.images ? ` (with ${pluralize(step.images, "image")}, not included)` : "";
@@ -43,7 +44,7 @@ function formatMessage(step: Exclude<Step, CallStep>): string | null {
   const bare = step.type === "notice" && (step.notice === "compacted" || step.notice === "interrupted");
   const text = bare ? "" : (step.text ?? "").trim();
   if (text === "") return step.type === "notice" || images ? label : null;
-  return `${label}\n\n${formatBlockquote(clipMiddle(text, LONGEST_MESSAGE))}`;
+  return `${label}\n\n${formatBlockquote(clipMiddle(text, longest))}`;
 }
 
 /** `newestFirst` is read only until the budget is used up. */
@@ -60,11 +61,11 @@ export function formatRecent(newestFirst: Iterable<Step>, subject: ConversationS
     for (const step of newestFirst) {
       if (step.rewound) continue;
       if (step.type === "call") {
-        if (calls.length < CALLS_IN_A_ROW) calls.push(formatCall(step, subject));
+        if (calls.length < Math.floor(budget / BUDGET_PER_CALL)) calls.push(formatCall(step, subject));
         else earlier += 1;
         continue;
       }
-      const block = formatMessage(step);
+      const block = formatMessage(step, Math.floor(budget * MESSAGE_SHARE));
       if (block !== null) yield* [...flushCalls(), block];
     }
     yield* flushCalls();

@@ -76,6 +76,16 @@ test("a prompt for opencode 1 goes to the user's default model, or is refused", 
   expect(getModel({ settings })).toEqual({ providerID: "router", id: "maker/large" });
 });
 
+test("a session that cannot be written names the path, and the agent is not started", async () => {
+  const home = makeHome();
+  writeSession(home, [prompt("Why does the glaze crack?"), reply("It cools too fast.")], { cwd: home.folder("kiln") });
+  installStandIn(home, { agent: kimi, version: "2.11.1" });
+  const path = home.write(".kimi-code/sessions", "a file");
+  const { stdout, stderr } = await home.run(["resume", sessionId(1), "--in", "kimi"]);
+  expect(stdout).toBe("");
+  expect(stderr).toContain(`No Kimi Code session was made: ${path}`);
+});
+
 test("Kimi Code's session goes into the folder that Kimi Code names after the project", async () => {
   const to = { ...createDestination("/root", ""), cwd: "/home/dev/src/shop-api" };
   const { path } = (await kimi.writer()).write({ title: "Kiln", messages: [] }, to);

@@ -16,6 +16,7 @@ import {
   resolveLaunchProgram,
 } from "../../history/launch.ts";
 import { formatNumber } from "../../model/amounts.ts";
+import { asRecord, asText } from "../../model/json.ts";
 import { ONLY_PROMPTS_LEFT, type Session } from "../../model/session.ts";
 import { describeError, UserError } from "../../model/user-error.ts";
 import { History } from "../../search/history.ts";
@@ -161,7 +162,8 @@ export async function prepareTransfer(history: History, session: Session, reques
       notes.push(`${agent.name} resumes a session only in its own folder, so a copy of it goes on in ${cwd}.`);
     return { launch: { ...program, args }, notes: [...notes, ...warnAboutVersion(agent, writer, version)] };
   } catch (error) {
-    const reason = describeError(error).replace(/\.?$/, ".");
+    const path = asText(asRecord(error).path);
+    const reason = `${path ? `${path}: ` : ""}${describeError(error)}`.replace(/\.?$/, ".");
     throw new UserError(`No ${agent.name} session was made: ${reason} ${offerHandoff(session, agent.id)}`);
   }
 }

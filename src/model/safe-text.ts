@@ -3,6 +3,8 @@ const COLOUR = /\x1b\[[0-9;:]*[mK]/g;
 const BIDI = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/;
 const UNSAFE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g;
 
+export const removeColours = (text: string) => text.replace(COLOUR, "");
+
 function replaceControl(character: string): string {
   if (character === "\r" || character === "\u2028" || character === "\u2029") return "\n";
   if (BIDI.test(character)) return "";
@@ -17,7 +19,7 @@ function replaceControl(character: string): string {
  */
 export function sanitizeText(text: string): string {
   if (text.search(UNSAFE) < 0) return text;
-  return text.replace(COLOUR, "").replaceAll("\r\n", "\n").replace(UNSAFE, replaceControl);
+  return removeColours(text).replaceAll("\r\n", "\n").replace(UNSAFE, replaceControl);
 }
 
 /** Safe text without blank lines at its ends. The first line keeps its indentation. */

@@ -13,6 +13,14 @@ import { makeHome } from "../support/home.ts";
 
 const plain = (example) => example.replace(/[«»]/g, "");
 const masked = (example) => example.replace(/«[^»]*»/g, MASK);
+
+test("a colour code hides no secret, and stays where there is none", () => {
+  const token = `ghp_${"a1B2c3".repeat(6)}`;
+  expect(maskSecrets(`\x1b[31m${token.slice(0, 6)}\x1b[0m${token.slice(6)}`)).toBe(MASK);
+  expect(maskSecrets("DB_\x1b[31mPASSWORD\x1b[m\x1b[K=swordfish")).toBe(`DB_PASSWORD=${MASK}`);
+  expect(maskSecrets("\x1b[32mall passed\x1b[0m")).toBe("\x1b[32mall passed\x1b[0m");
+});
+
 const LINE = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj";
 
 test.each([

@@ -66,11 +66,7 @@ function listHomes(history: History, session: Session): string[] {
 
 function createCleaner(history: History, session: Session): (text: string) => string {
   const shortenHomes = createHomeShortener(listHomes(history, session));
-  return (text) => {
-    const safe = sanitizeText(text);
-    // A colour code inside a secret hides it from the first masking.
-    return trimBlankLines(shortenHomes(safe === text ? text : history.mask(safe)));
-  };
+  return (text) => trimBlankLines(shortenHomes(sanitizeText(text)));
 }
 
 function listTurnStarts(history: History, session: Session, clean: CallContext["clean"]): TurnStart[] {

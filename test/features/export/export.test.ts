@@ -88,6 +88,7 @@ test.each([
     bash(`echo ${text}`, `${text} ${TOKEN.slice(0, 6)}\x1b[0m${TOKEN.slice(6)}`),
     edit(`${theirs}/${TOKEN}/a.txt`, "old", text),
     tool("TodoWrite", { todos: [{ content: text, status: "pending" }] }),
+    tool("mcp__db__login", { password: TOKEN.slice(6) }),
     customTitle(text),
   ];
   writeSession(home, rows.flat(), { cwd, gitBranch: TOKEN });

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { deliverSession } from "../../../src/features/resume/deliver.ts";
 import { COPY_PROMPT } from "../../../src/insights/copy-marker.ts";
 import { installFakeProgram, readProgramCalls } from "../../support/browser.ts";
-import { bash, customTitle, edit, prompt, reply, sessionId, writeSession } from "../../support/claude-rows.ts";
+import { bash, customTitle, edit, prompt, reply, sessionId, tool, writeSession } from "../../support/claude-rows.ts";
 import * as codex from "../../support/codex-rows.ts";
 import { makeHome, toJsonLines } from "../../support/home.ts";
 
@@ -66,6 +66,14 @@ describe("--in", () => {
       { id: ID, turns: 2 },
     ]);
     expect((await home.run(["resume", "fee rounding", "--print"])).stdout).toContain(ID);
+  });
+
+  test("masks a secret that only an argument's name reveals, or that a colour code splits", async () => {
+    const split = bash("grep --color ghp .env", `\x1b[31mghp\x1b[0m${TOKEN.slice(3)}`);
+    const { copy } = setUp({ rows: [tool("mcp__db__login", { user: "bob", password: "hunter2Secret99" }), split] });
+    const { text } = await copy([ID, "--in", "codex"]);
+    expect(text).toContain("mcp__db__login");
+    expect(text).not.toMatch(/hunter2|a1B2c3/);
   });
 
   test("says when it shortens, leaves secrets if told to, and accepts a tested version in silence", async () => {

@@ -108,7 +108,8 @@ export type ToolResult = Readonly<{
 export type Notice = Readonly<{
   type: "notice";
   at: Time;
-  notice: "compacted" | "interrupted" | "error" | "command" | "shell" | "task";
+  /** No reader reports `copied`: a transcript shows it in place of the exchange that ends a copy. */
+  notice: "compacted" | "interrupted" | "error" | "command" | "shell" | "task" | "copied";
   text?: string;
 }>;
 

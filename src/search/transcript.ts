@@ -6,6 +6,7 @@ import type { Session } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
 import { listAnsweredCalls, readRewoundRanges } from "../store/calls.ts";
 import type { StoredEntry } from "../store/chunk.ts";
+import { findCopyEnd } from "../store/links.ts";
 import type { History } from "./history.ts";
 
 /** How many entries are unpacked at a time. */
@@ -17,6 +18,8 @@ const known = new WeakMap<Session, Transcript>();
 
 export class Transcript {
   readonly session: Session;
+  /** The prompt of the exchange that ends a copy. That exchange is one step, a notice, and starts no turn. */
+  readonly copyMarker: number | undefined;
   readonly #history: History;
   readonly #results = new Map<number, readonly [result: number, childId: string | null]>();
   readonly #calls = new Map<number, number>();
@@ -35,6 +38,10 @@ export class Transcript {
       this.#calls.set(result, call);
       if (interim !== null) this.#calls.set(interim, call);
     }
+    const copyEnd = findCopyEnd(history.index, session.row);
+    if (copyEnd === undefined) return;
+    this.copyMarker = copyEnd - 2;
+    this.#calls.set(copyEnd - 1, this.copyMarker);
   }
 
   /** The step that an entry is part of. */
@@ -73,6 +80,7 @@ export class Transcript {
   #toStep({ number, entry }: StoredEntry, loaded: ReadonlyMap<number, StoredEntry>): Step {
     const rewound = this.#rewound.some(([from, to]) => number >= from && number < to);
     const standing = { number, rewound, inherited: number < this.session.ownFrom };
+    if (number === this.copyMarker) return { type: "notice", notice: "copied", at: entry.at, ...standing };
     if (entry.type === "result") {
       // Its call is not in this transcript.
       const call = { type: "call", at: entry.at, id: entry.callId, name: "tool", action: "other", input: [] } as const;

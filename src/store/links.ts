@@ -34,6 +34,11 @@ export function listCopiedIds(index: Index, source: number): string[] {
   return index.queryColumn(sql, source);
 }
 
+/** The first entry after the part that `ah` copied into this source. */
+export function findCopyEnd(index: Index, source: number): number | undefined {
+  return index.queryValue("SELECT entry FROM links WHERE source = ? AND kind = 'copy'", source);
+}
+
 /** Whether any of these sources opens with text of another session. */
 export function hasOriginLinks(index: Index, sources: readonly number[]): boolean {
   const sql = `SELECT 1 FROM links

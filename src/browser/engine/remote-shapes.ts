@@ -184,7 +184,7 @@ const step: Shape<Step> = v.variant("type", [
   v.object({
     ...placed,
     type: v.literal("notice"),
-    notice: v.picklist(["compacted", "interrupted", "error", "command", "shell", "task"]),
+    notice: v.picklist(["compacted", "interrupted", "error", "command", "shell", "task", "copied"]),
     text: v.optional(text),
   }),
   v.object({

@@ -46,6 +46,7 @@ const CONTENTS_LENGTH = 90;
 
 const NOTICES: Readonly<Record<Notice["notice"], string>> = {
   compacted: "Compacted: from here on, the agent saw only a summary of the above",
+  copied: "The conversation up to here was copied from another session",
   interrupted: "Interrupted",
   error: "API error",
   command: "Command",
@@ -71,8 +72,9 @@ function createCleaner(history: History, session: Session): (text: string) => st
 
 function listTurnStarts(history: History, session: Session, clean: CallContext["clean"]): TurnStart[] {
   const starts: TurnStart[] = [];
+  const { copyMarker } = Transcript.get(history, session);
   for (const { number, entry } of history.texts.streamEntries(session.row, [TEXT_KIND.user, TEXT_KIND.other])) {
-    if (!isTurnPrompt(entry)) continue;
+    if (!isTurnPrompt(entry) || number === copyMarker) continue;
     const text = shorten(sanitizeLine(clean(entry.text).slice(0, 8 * CONTENTS_LENGTH)), CONTENTS_LENGTH);
     starts.push({ number, text });
   }

@@ -22,6 +22,7 @@ const NOTICES = {
   error: "Error",
   interrupted: "Interrupted",
   compacted: "The agent compacted its context here",
+  copied: "The conversation up to here was copied from another session",
 };
 
 /** `hasResults` is true if any call in the session has a result. Some formats record none. */

@@ -8,7 +8,7 @@ import type { Step } from "../../model/step.ts";
 import type { History } from "../../search/history.ts";
 import { Transcript } from "../../search/transcript.ts";
 import { TEXT_KIND } from "../../store/chunk.ts";
-import { listCopiedIds, listLinks } from "../../store/links.ts";
+import { listCopiedIds } from "../../store/links.ts";
 import { fitDigest } from "../digest/digest-markdown.ts";
 import { type Block, cleanText, toBlock } from "./step-text.ts";
 
@@ -46,18 +46,13 @@ function* generateBlocks(steps: Iterable<Step>): Generator<Block> {
 
 function openSteps(history: History, session: Session): Steps {
   const transcript = Transcript.get(history, session);
-  // A copy of a copy must not repeat the exchange that names the first origin.
-  const markerEnds = listLinks(history.index, { ...session, ownFrom: 0 }, "copy").map(([, entry]) => entry);
-  function* dropMarker(steps: Iterable<Step>): Generator<Step> {
-    for (const step of steps) if (!markerEnds.some((end) => step.number >= end - 2 && step.number < end)) yield step;
-  }
   return {
     *forDigest(end) {
       const start = Math.max(0, end - DIGEST.entriesWithTools);
-      yield* dropMarker(transcript.streamSteps({ end: start, textKinds: [TEXT_KIND.user, TEXT_KIND.assistant] }));
-      yield* dropMarker(transcript.streamSteps({ start, end }));
+      yield* transcript.streamSteps({ end: start, textKinds: [TEXT_KIND.user, TEXT_KIND.assistant] });
+      yield* transcript.streamSteps({ start, end });
     },
-    newestFirst: (end) => dropMarker(transcript.streamNewestFirst(end)),
+    newestFirst: (end) => transcript.streamNewestFirst(end),
   };
 }
 

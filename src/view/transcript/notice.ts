@@ -32,6 +32,8 @@ export function renderNotice({ notice, text = "" }: Notice, open: boolean, area:
   switch (notice) {
     case "compacted":
       return renderDivider(toSpan(area.width > COMPACTED.length + 5 ? COMPACTED : "compacted here", DIM));
+    case "copied":
+      return renderDivider(toSpan("copied up to here", DIM));
     case "interrupted":
       return renderDivider(toSpan("interrupted", WARNING));
     case "error":

@@ -103,6 +103,18 @@ describe("--in", () => {
     expect((await home.json(["log", "-a", "-o", "turns"]))[0].turns).toBe(1);
   });
 
+  test("a copy's summary and export end on the conversation, not on the exchange that names its origin", async () => {
+    const { home, cwd, copy } = setUp();
+    const { id } = await copy([ID, "--in", "codex"]);
+    const print = async (...args) => (await home.run(args, { cwd })).stdout;
+    const [digest, context] = [await print("digest", id), await print("context")];
+    const page = await print("export", id, "--markdown", "--out", "-");
+    expect(digest).toMatch(/Concluded\s+> Mended with bankers/);
+    expect(context).toContain("Last asked: mend it");
+    expect(page).toMatch(/Turns:\*\* 2\n.*bankers\.\s+\*The conversation up to here was copied/s);
+    expect(digest + context + page).not.toMatch(/\[ah|Understood/);
+  });
+
   test("copies a session that only the vault has, and a copy", async () => {
     const { home, origin, copy, listIds } = setUp();
     await home.run(["sync"]);

@@ -1,4 +1,4 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { Lexer, type MarkedToken, type Token, Tokenizer, type Tokens } from "marked";
 
 export const LONGEST_MARKDOWN = 40_000;
 const DEEPEST = 16;
@@ -13,6 +13,16 @@ const MOST_CELLS = 20_000;
 const LONG_GAP = /[ \t]{300}/;
 
 class NestingError extends Error {}
+
+/** Code is often pasted without a fence, and Markdown would drop its indentation. */
+class IndentKeepingTokenizer extends Tokenizer {
+  override paragraph(source: string): Tokens.Paragraph | undefined {
+    const [raw] = this.rules.block.paragraph.exec(source) ?? [];
+    if (raw === undefined) return undefined;
+    const text = raw.trim();
+    return { type: "paragraph", raw, text, tokens: this.lexer.inline(text) };
+  }
+}
 
 /** Skips the inline rules where they would find nothing or take too long, and stops before the stack runs out. */
 class BoundedLexer extends Lexer {
@@ -53,7 +63,7 @@ function isCheapToParse(source: string): boolean {
 export function parseMarkdownBlocks(source: string): MarkedToken[] | null {
   if (source.length > LONGEST_MARKDOWN || !isCheapToParse(source)) return null;
   try {
-    return filterKnownTokens(new BoundedLexer({ gfm: true }).lex(source));
+    return filterKnownTokens(new BoundedLexer({ gfm: true, tokenizer: new IndentKeepingTokenizer() }).lex(source));
   } catch (error) {
     if (error instanceof NestingError) return null;
     throw error;
@@ -64,7 +74,11 @@ export function getCodeLanguage({ lang = "" }: Tokens.Code): string {
   return /^[\w+#-]*/.exec(lang)?.[0] ?? "";
 }
 
-/** `__init__` is a name, and a single tilde is far more often "about" or a home folder than a deletion. */
-export function isFalseEmphasis({ type, raw }: MarkedToken): boolean {
+/**
+ * `__init__` is a name, a single tilde is far more often "about" or a home folder than a deletion, and `\.` is part of a
+ * Windows path or a pattern.
+ */
+export function isFalseMarkup({ type, raw }: MarkedToken): boolean {
+  if (type === "escape") return raw === "\\.";
   return (type === "strong" && /^__\w+__$/.test(raw)) || (type === "del" && !raw.startsWith("~~"));
 }

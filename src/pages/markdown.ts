@@ -1,6 +1,6 @@
 /** Renders Markdown from a transcript. Its HTML stays text, only web links work, and images are only named. */
 import type { MarkedToken, Token, Tokens } from "marked";
-import { filterKnownTokens, getCodeLanguage, isFalseEmphasis, parseMarkdownBlocks } from "../model/markdown-tokens.ts";
+import { filterKnownTokens, getCodeLanguage, isFalseMarkup, parseMarkdownBlocks } from "../model/markdown-tokens.ts";
 import { renderCode } from "./code.ts";
 import { type Content, type Html, html } from "./html.ts";
 
@@ -19,7 +19,7 @@ function renderLink(label: Content, target: string): Html {
 
 function renderInlineToken(token: MarkedToken, inLink: boolean): Content {
   const renderInside = (tokens: readonly Token[]) => renderInline(tokens, inLink);
-  if (isFalseEmphasis(token)) return token.type === "del" ? ["~", renderInside(token.tokens), "~"] : token.raw;
+  if (isFalseMarkup(token)) return token.type === "del" ? ["~", renderInside(token.tokens), "~"] : token.raw;
   switch (token.type) {
     case "strong":
       return html`<strong>${renderInside(token.tokens)}</strong>`;

@@ -71,7 +71,7 @@ function formatChecklist({ steps = [] }: Plan): string {
 /** The highlighter knows its languages by their file extensions too. */
 const guessLanguage = (path: string) => /[\w+]{0,12}$/.exec(getBaseName(path).slice(-12))?.[0].toLowerCase() ?? "";
 
-function listParts(call: CallStep, folders: Folders): CallPart[] {
+function listParts(call: CallStep, context: CallContext): CallPart[] {
   const { command, plan, input, files = [], result } = call;
   const changes = getRecordedChanges(call).filter(({ diff }) => diff !== "");
   // A diff or a plan stands for the arguments that it was made from.
@@ -83,7 +83,7 @@ function listParts(call: CallStep, folders: Folders): CallPart[] {
     (text) => !isShown(text) && (call.action === "other" || !/^(?:\d+|true|false)$/.test(text)),
   );
   const diffs = changes.map((change): CallPart => {
-    const title = command || getRecordedChanges(call).length > 1 ? formatChange(change, folders) : undefined;
+    const title = command || getRecordedChanges(call).length > 1 ? formatChange(change, context) : undefined;
     return { type: "diff", text: change.diff, language: guessLanguage(change.path), title };
   });
   const [read] = call.action === "read" && files.length === 1 && !command && !result?.failed ? files : [];
@@ -94,7 +94,7 @@ function listParts(call: CallStep, folders: Folders): CallPart[] {
     ...diffs,
     call.action === "delegate" && !result?.failed
       ? { type: "markdown", text: result?.text ?? "" }
-      : { type: "output", text: result?.text ?? "", language: read && guessLanguage(read) },
+      : { type: "output", text: result?.text ?? "", language: read && guessLanguage(context.clean(read)) },
   ];
 }
 

@@ -150,7 +150,8 @@ export function readExport(history: History, session: Session, options: ExportOp
     Session: session.id,
   };
   return {
-    title: cleanLine(session.title) || "Untitled session",
+    // A title that was cut inside a path may end in part of a home folder.
+    title: cleanLine(session.title).replace(/(?<!\S)\S*[/\\]\S*…$/, "…") || "Untitled session",
     facts: Object.entries(facts).flatMap(([name, value]) => (value ? [[name, cleanLine(value)] as const] : [])),
     turns,
     contents: starts.map(({ text }, index) => ({ turn: index + 1, text })).slice(turns.first - 1, turns.last),

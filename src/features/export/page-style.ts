@@ -53,7 +53,7 @@ nav { margin-top: 16px; color: var(--muted); font-size: 13px; line-height: 1.4; 
 nav summary { font-weight: 600; }
 nav ol { margin: 8px 0 0; padding-left: 3em; }
 nav li { padding: 4px 0; }
-nav a { color: inherit; text-decoration: none; }
+nav a { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; overflow: hidden; color: inherit; text-decoration: none; }
 footer { margin-top: 48px; padding-top: 16px; border-top: 1px solid var(--line); color: var(--muted); font-size: 12px; }
 @media screen and ${SIDEBAR} {
   body:has(nav) { position: relative; left: 140px; }

@@ -4,12 +4,7 @@
  */
 import type { MarkedToken, Token, Tokens } from "marked";
 import { createFence } from "../../history/markdown.ts";
-import {
-  filterKnownTokens,
-  getCodeLanguage,
-  isFalseEmphasis,
-  parseMarkdownBlocks,
-} from "../../model/markdown-tokens.ts";
+import { filterKnownTokens, getCodeLanguage, isFalseMarkup, parseMarkdownBlocks } from "../../model/markdown-tokens.ts";
 import { BARE_ADDRESS, toWebAddress } from "../../pages/markdown.ts";
 
 /**
@@ -50,7 +45,7 @@ function formatLabelToken(token: MarkedToken): string {
 }
 
 function formatInlineToken(token: MarkedToken): string {
-  if (isFalseEmphasis(token))
+  if (isFalseMarkup(token))
     return token.type === "del" ? `\\~${formatInline(token.tokens)}\\~` : escapeMarkdown(token.raw);
   switch (token.type) {
     case "strong":

@@ -1,6 +1,6 @@
 import type { MarkedToken, Token, Tokens } from "marked";
 import { getLineText, type Line, type Style, toSpan } from "../../model/line.ts";
-import { filterKnownTokens, isFalseEmphasis } from "../../model/markdown-tokens.ts";
+import { filterKnownTokens, isFalseMarkup } from "../../model/markdown-tokens.ts";
 import { sanitizeLine } from "../../model/safe-text.ts";
 import { DIM, THEME } from "../widgets/theme.ts";
 
@@ -16,12 +16,12 @@ function renderLink(link: Tokens.Link, style: Style): Line {
 function renderToken(token: MarkedToken, style: Style): Line {
   switch (token.type) {
     case "strong":
-      if (isFalseEmphasis(token)) return [toSpan(token.raw, style)];
+      if (isFalseMarkup(token)) return [toSpan(token.raw, style)];
       return renderInline(token.tokens, { ...style, bold: true });
     case "em":
       return renderInline(token.tokens, { ...style, italic: true });
     case "del":
-      return isFalseEmphasis(token)
+      return isFalseMarkup(token)
         ? [toSpan("~", style), ...renderInline(token.tokens, style), toSpan("~", style)]
         : renderInline(token.tokens, { ...style, strike: true });
     case "codespan":
@@ -33,7 +33,7 @@ function renderToken(token: MarkedToken, style: Style): Line {
     case "br":
       return [toSpan("\n")];
     case "escape":
-      return [toSpan(token.text, style)];
+      return [toSpan(isFalseMarkup(token) ? token.raw : token.text, style)];
     case "checkbox":
       return [];
     default:

@@ -89,6 +89,7 @@ test.each([
     edit(`${theirs}/${TOKEN}/a.txt`, "old", text),
     tool("TodoWrite", { todos: [{ content: text, status: "pending" }] }),
     tool("mcp__db__login", { password: TOKEN.slice(6) }),
+    tool("Read", { file_path: theirs }),
     customTitle(text),
   ];
   writeSession(home, rows.flat(), { cwd, gitBranch: TOKEN });
@@ -98,6 +99,14 @@ test.each([
     for (const hidden of [TOKEN.slice(6), "marguerite", home.path]) expect(stdout).not.toContain(hidden);
   }
   expect((await home.run(["export", ID, "--out", "-", "--no-redact"])).stdout).toContain(`see ${TOKEN} in ~/notes`);
+});
+
+test("a title that was cut inside the home folder keeps none of it", async () => {
+  const long = `${"word ".repeat(29)}/Users/marguerite/app/main.ts`;
+  const { print } = makeHistory([prompt(long), reply("Yes")], { cwd: "/Users/marguerite/app" });
+  const page = await print("--markdown");
+  expect(page).toMatch(/^# word .* …\n/);
+  expect(page).not.toContain("/Users");
 });
 
 async function openExport(context, rows, options = {}) {

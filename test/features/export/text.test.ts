@@ -8,7 +8,11 @@ import { renderMarkdown } from "../../../src/pages/markdown.ts";
 
 test.each([
   ["/home/ann/app", "cat /home/ann/a /home/ann", "cat ~/a ~"],
-  ["/home/ann/app", "/home/anna /home/ann.old src/home/ann", "/home/anna /home/ann.old src/home/ann"],
+  ["/home/ann/app", "/home/anna /home/ann.old", "/home/anna /home/ann.old"],
+  ["/Users/ann/app", "/@fs/Users/ann/a ../Users/ann x.test/users/ann", "/@fs/~/a ../~ x.test/users/ann"],
+  ["/Users/ann/app", "?f=%2FUsers%2Fann%2Fa in -Users-ann-app", "?f=~%2Fa in ~-app"],
+  ["C:\\Users\\Zoë O\\app", "/c/Users/Zoë\\ O C:\\\\Users\\\\Zo\\u00eb O C%3A%5CUsers%5CZo%C3%AB%20O", "~ ~ ~"],
+  ["/Users/zoë/app", "/Users/zoë/a".normalize("NFD"), "~/a"],
   ["/home/ann/app", "-/home/ann/a\n+/home/ann/b -I/home/ann/c", "-~/a\n+~/b -I~/c"],
   ["/home/ann/app", String.raw`"a\n/home/ann/b" \/home\/ann\/c`, String.raw`"a\n~/b" ~\/c`],
   ["/Users/ann/app", "/Users/ann/.claude/projects/-Users-ann-app", "~/.claude/projects/~-app"],
@@ -77,6 +81,12 @@ const toText = (markup) =>
   String(markup)
     .replace(/<[^>]*>/g, "")
     .replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
+
+test("pasted code keeps its indentation, and a Windows path its backslashes", () => {
+  const source = "def f():\n    return 1\n  in D:\\app\\.claude";
+  expect(toText(renderMarkdown(source))).toBe(source);
+  expect(rewriteMarkdown(source)).toBe(source.replaceAll("\\", "\\\\"));
+});
 
 test("a diff keeps the text of every line", () => {
   const text = fc

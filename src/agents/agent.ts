@@ -6,7 +6,7 @@ import type { Color } from "../model/line.ts";
 import type { Link } from "../model/link.ts";
 import type { LiveSession, Session, SessionFacts } from "../model/session.ts";
 import type { TrackedFs } from "./shared/tracked-fs.ts";
-import type { Writer } from "./writer.ts";
+import type { ServerRequest, Writer } from "./writer.ts";
 
 /** The files or rows that make up one session, as far as a listing can tell without reading them. It is plain data. */
 export type Source = Readonly<{
@@ -140,9 +140,6 @@ export type SetupTargets = Readonly<{
 
 /** `homes` are those of the agent's `instructions`. */
 export type FindSetupTargets = (homes: readonly string[], host: Host) => SetupTargets[] | Promise<SetupTargets[]>;
-
-/** Lines for the standard input of the agent's program, which stays open until the program prints the answer. */
-export type ServerRequest = Readonly<{ args: readonly string[]; input: string; isAnswer(line: string): boolean }>;
 
 /** How to restore a backed-up session so that its agent finds it and does not delete it again. */
 export type RestorePlan = Readonly<{

@@ -3,7 +3,6 @@ import type { Host } from "../config/host.ts";
 import type { Conversation } from "../model/conversation.ts";
 import type { Prompt } from "../model/event.ts";
 import type { Session } from "../model/session.ts";
-import type { ServerRequest } from "./agent.ts";
 
 /** Where a new session goes. */
 export type Destination = Readonly<{
@@ -24,6 +23,9 @@ export type Destination = Readonly<{
   extraArgs?: readonly string[];
   host: Host;
 }>;
+
+/** Lines for the standard input of the agent's program, which stays open until the program prints the answer. */
+export type ServerRequest = Readonly<{ args: readonly string[]; input: string; isAnswer(line: string): boolean }>;
 
 /** A file's contents. Large ones come in pieces, which are read once. */
 export type Contents = string | Iterable<string | Uint8Array>;

@@ -2,7 +2,7 @@ import { closeSync, createReadStream, createWriteStream } from "node:fs";
 import { constants } from "node:os";
 import type { Readable } from "node:stream";
 import type { Options } from "execa";
-import type { ServerRequest } from "../agents/agent.ts";
+import type { ServerRequest } from "../agents/writer.ts";
 import type { Env, Host } from "../config/host.ts";
 import { sanitizeLine, shorten } from "../model/safe-text.ts";
 import { describeError, UserError } from "../model/user-error.ts";

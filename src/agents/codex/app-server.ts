@@ -1,8 +1,9 @@
 /** Requests to Codex's own server, for what it keeps outside a session's file. */
 import { asRecord, type Json, parseJson } from "../../model/json.ts";
 import type { Session } from "../../model/session.ts";
-import type { RestorePlan, ServerRequest } from "../agent.ts";
+import type { RestorePlan } from "../agent.ts";
 import { readRecords, UNCOUNTED } from "../shared/lines.ts";
+import type { ServerRequest } from "../writer.ts";
 import { parseHistoryBase } from "./meta.ts";
 
 export function createRequest(method: string, params: Json): ServerRequest {

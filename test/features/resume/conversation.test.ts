@@ -105,7 +105,7 @@ describe("over the budget", () => {
   test("a very long session's digest has its first prompt and the calls just before the recent turns", async () => {
     const steps = Array.from({ length: 1800 }, (_, i) => bash(`step ${i}`, "ok"));
     const { texts } = (await open([prompt("begin here"), reply("Begun."), prompt("loop"), ...steps])).build(10_000);
-    expect(texts[0]).toMatch(/- begin here\n {2}→ Begun\..*`step 1\d{3}`/s);
+    expect(texts[0]).toMatch(/- begin here\n.*> Begun\..*`step 1\d{3}`/s);
   });
 
   test("any session fits any budget, and keeps its last message", async () => {

@@ -208,9 +208,9 @@ describe("--at", () => {
   );
 
   test("is refused for an agent that cannot take part of a session", async () => {
-    const home = makeHome();
+    const home = makeHome({ env: { AH_AIDER_PATHS: "~/code" } });
     home.write(
-      ".aider.chat.history.md",
+      "code/.aider.chat.history.md",
       "# aider chat started at 2026-03-01 10:00:00\n\n#### one\n\nFirst.\n\n#### two\n\nSecond.\n",
     );
     const [{ id, position }] = await home.json(["search", "-a", "First"]);

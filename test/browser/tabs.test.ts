@@ -72,7 +72,7 @@ test("the changes tab steps through a file's versions, and saves one only if it 
   const pty = await browse(home, { ready: "3 here, 1 elsewhere" });
 
   pty.type(`${KEYS.ctrl("x")}l,s`);
-  await pty.waitFor(/version 3 of 3.*not exact: a command.*whole text of version 3 is not here/s);
+  await pty.waitFor(/version 3 of 3.*not exact: a command.*cannot be copied or saved/s);
   pty.type(",");
   await pty.waitFor(/version 2 of 3.*Rename it.*Since version 1.*\+first.*The whole file.*first.*two/s);
   pty.type(`,s${KEYS.ctrl("u")}${taken}\r`);

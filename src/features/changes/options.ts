@@ -1,5 +1,5 @@
 import type { Values } from "../../command/options.ts";
-import { MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
+import { LISTING, MATCHING, REDACTION, SCOPE, SESSION } from "../../command/shared-options.ts";
 
 const FILTERS = { ...MATCHING, ...SCOPE, ...REDACTION } as const;
 
@@ -40,6 +40,9 @@ export const FILE_OPTIONS = {
   diff: { type: "flag", help: "Compare the version with the one before it" },
   out: { type: "text", value: "FILE", help: "Write it to this file, which must not exist" },
   inexact: { type: "flag", help: "Accept the best guess at a version that is not exact" },
+  fields: LISTING.fields,
+  extra_fields: LISTING.extra_fields,
+  list_fields: LISTING.list_fields,
   ...REDACTION,
 } as const;
 

@@ -1,4 +1,5 @@
 import type { CommandContext } from "../../command/command-context.ts";
+import { chooseColumns, listFields } from "../../command/listing.ts";
 import { resolveOutPath, STANDARD_OUTPUT, saveNewFile } from "../../command/out-file.ts";
 import { createMessage, createTable, type Result, type Row } from "../../command/result.ts";
 import { expandRecordedPath } from "../../config/host.ts";
@@ -20,7 +21,7 @@ import { FILE_FIELDS, type FileValues } from "./options.ts";
 import { diffTexts, findVersionPrompt, type ShownVersion, showVersion } from "./versions/shown.ts";
 import { listSimilarPaths, readVersions, type Version } from "./versions/versions.ts";
 
-const COLUMNS = ["number", "seen_at", "agent", "source", "lines", "exact", "prompt"];
+const COLUMNS = ["number", "seen_at", "agent", "source", "lines", "exact", "prompt"] as const;
 const SUGGESTED_PATHS = 5;
 
 type Target = Readonly<{ path: string; versions: readonly Version[]; number?: number }>;
@@ -89,6 +90,8 @@ function formatPatch(path: string, before: string | undefined, after: string, cw
 }
 
 export async function runFile(values: FileValues, run: CommandContext): Promise<Result> {
+  if (values.list_fields) return listFields(FILE_FIELDS, COLUMNS);
+  const columns: readonly string[] = chooseColumns(FILE_FIELDS, COLUMNS, values);
   if (!values.path) throw new UserError("Name a file, as in: ah file src/cart.ts");
   const { host } = run.context;
   const history = await run.history();
@@ -97,7 +100,8 @@ export async function runFile(values: FileValues, run: CommandContext): Promise<
     if (values.diff || values.out !== undefined || values.inexact)
       throw new UserError(`Name a version, as in ${values.path}@${versions.length}.`);
     const rows = versions.map((version, i) => toVersionRow(history, version, i + 1));
-    return createTable(COLUMNS, rows, { named: Object.keys(FILE_FIELDS).filter((name) => !COLUMNS.includes(name)) });
+    const named = values.fields ? [] : Object.keys(FILE_FIELDS).filter((name) => !columns.includes(name));
+    return createTable(columns, rows, { named });
   }
   const [previous, version] = [versions[number - 2], versions[number - 1]];
   if (!version)

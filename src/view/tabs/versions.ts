@@ -44,7 +44,7 @@ export function stepVersion(state: BrowserState, direction: Direction): BrowserS
 }
 
 const refuseVersion = (state: BrowserState, { number }: VersionPart) =>
-  showMessage(state, `The whole text of version ${number} is not here`, "error");
+  showMessage(state, `Version ${number} is not shown, so it cannot be copied or saved`, "error");
 
 /** Control characters could act on the terminal that the text is pasted into. */
 export function copyVersion(state: BrowserState, shown: VersionPart): BrowserState {

@@ -137,6 +137,7 @@ test("ah file lists, prints, compares and saves the versions of a deleted file w
     { number: 2, exact: true, prompt: "Change it", reason: null },
     { number: 3, exact: false, reason: expect.stringContaining("a command") },
   ]);
+  expect((await home.run(["file", name, "-o", "number,reason"])).stdout).toMatch(/^1\t\n2\t\n3\ta command/);
   const run = (version, ...args) => home.run(["file", `${name}@${version}`, ...args], { stripFinalNewline: false });
   expect((await run(2)).stdout).toBe("b\n\x1b[2J");
   expect((await run(2, "--diff")).stdout).toContain("+++ b/@x/logo@2\n@@ -1,2 +1,2 @@\n-a\n+b\n");

@@ -7,7 +7,7 @@ import { describeOverlap, type FileOverlap, getCallKey, isWaiting } from "../../
 import { getBaseName } from "../../model/paths.ts";
 import type { StateName } from "../../model/session.ts";
 import type { Step } from "../../model/step.ts";
-import { HOUR, MINUTE } from "../../model/time-spec.ts";
+import { DAY, HOUR, MINUTE } from "../../model/time-spec.ts";
 import type { ListRow } from "../protocol.ts";
 import { formatAge, formatTimeSpan } from "../times.ts";
 import type { PendingCall } from "../transcript/call-head.ts";
@@ -24,10 +24,17 @@ function getStateStyle(state: StateName): Style {
   return isWaiting(state) ? WAITING : state === "working" ? WORKING : state === "stopped" ? THEME.stopped : DIM;
 }
 
+/** At most three cells. */
+function formatElapsed(since: number, now: number): string {
+  if (now - since < MINUTE) return "<1m";
+  const age = formatAge(since, now);
+  return age.length > 3 ? `${Math.floor((now - since) / (7 * DAY))}w` : age;
+}
+
 /** Null unless the session is live. `short` leaves only the duration, in three cells. */
 export function renderStateCell({ state, activity }: ListRow, now: number, short = false): Line | null {
   if (!activity) return null;
-  const elapsed = (now - activity.since < MINUTE ? "<1m" : formatAge(activity.since, now)).padStart(3);
+  const elapsed = formatElapsed(activity.since, now).padStart(3);
   const name = isWaiting(state) ? "waiting" : state;
   return [toSpan(short ? elapsed : name.padEnd(STATE_CELL_WIDTH - elapsed.length) + elapsed, getStateStyle(state))];
 }

@@ -7,7 +7,7 @@ const SIZE = { columns: 120, rows: 40 };
 const LIST_COLUMNS = 73;
 const PROMPT_COLUMNS = 2;
 
-export const KEYS = { down: "\x1b[B", up: "\x1b[A", tab: "\t", clear: "\x15" };
+export const KEYS = { down: "\x1b[B", up: "\x1b[A", tab: "\t", clear: "\x15", pageDown: "\x1b[6~", actions: "\x18" };
 
 /** Runs Node in a terminal while `use` lasts, and leaves no process behind to slow the next measure. */
 export async function withTerminal({ home, env }, args, use) {

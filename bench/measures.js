@@ -1,9 +1,12 @@
+import { measureBrowserActions } from "./measures/actions.js";
 import { measureAppends } from "./measures/appends.js";
 import { measureBrowserMemory } from "./measures/browser-memory.js";
-import { createCommandMeasure, measureRareSearch } from "./measures/commands.js";
+import { createCommandMeasure, measureRareSearch, measureScans } from "./measures/commands.js";
+import { measureEveryTool, measureLibrary } from "./measures/every-call.js";
+import { measureEveryCommand, measureSessionCommands } from "./measures/every-command.js";
 import { measureFirstFrame } from "./measures/first-frame.js";
-import { measureFullIndex } from "./measures/full-index.js";
-import { measureHookBeforeCall } from "./measures/hook.js";
+import { measureBusyIndex, measureFullIndex } from "./measures/full-index.js";
+import { measureEveryHook, measureHookBeforeCall } from "./measures/hook.js";
 import { measureIdle } from "./measures/idle.js";
 import { measureKeyToPaint, measureLostKeys } from "./measures/keys.js";
 import { measureLivePaint } from "./measures/live.js";
@@ -46,7 +49,28 @@ export const MEASURES = {
   errors: createCommandMeasure(["errors", "-a"], ({ report }) => report),
   edits: createCommandMeasure(["edits", "*.ts", "-a"], ({ report }) => report),
   incidents: createCommandMeasure(["incidents", "-a"], ({ report }) => report),
+  scans: measureScans,
+  commands: measureEveryCommand,
+  "large-session": measureSessionCommands,
+  tools: measureEveryTool,
+  library: measureLibrary,
+  hooks: measureEveryHook,
+  actions: measureBrowserActions,
+  "busy-index": measureBusyIndex,
 };
 
 /** What is measured on a folder of tiny sessions, unless other measures are named. */
 export const FOR_TINY = ["index", "log", "search", "first-frame", "status-line"];
+
+/** The measures that need no planted texts and change no history. */
+export const FOR_REAL = [
+  "index",
+  "first-frame",
+  "scans",
+  "commands",
+  "large-session",
+  "tools",
+  "library",
+  "hooks",
+  "actions",
+];

@@ -26,6 +26,12 @@ export function reportRatio(what, times, baseline, most) {
   };
 }
 
+/** Compares `times.large` with `times.small`, for sessions of two sizes. */
+export function reportSizes(what, times, { small, large }, most) {
+  const baseline = { name: `${Math.round(small.size / 1e3)} KB`, times: times.small };
+  return reportRatio(`${what}, ${formatMegabytes(large.size)}`, times.large, baseline, most);
+}
+
 /** The median is at most `most` milliseconds. */
 export function reportMedian(what, times, baseline, most) {
   return {

@@ -1,20 +1,22 @@
 // Measures the built `ah` on a synthetic history. Exits 1 if a target is missed.
 import { availableParallelism, constants, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
-import { FOR_TINY, MEASURES } from "./measures.js";
+import { FOR_REAL, FOR_TINY, MEASURES } from "./measures.js";
 import { formatReport } from "./report.js";
 import { openWorkspace } from "./workspace.js";
 
 const NAMES = Object.keys(MEASURES);
-const USAGE = `Usage: npm run bench -- [MEASURE...] [--sessions N] [--tiny] [--history DIR] [--runs N]
+const USAGE = `Usage: npm run bench -- [MEASURE...] [--sessions N] [--tiny] [--history DIR] [--real DIR] [--only REGEX] [--runs N]
 
   MEASURE        ${NAMES.join(", ")} (default: all)
   --sessions N   the size of the history (default: 2000, about 500 MB; targets are set for 2000 and 20000)
   --tiny         one folder of one-turn sessions instead (default: 100000; measures: ${FOR_TINY.join(", ")})
   --history DIR  write the history here and keep it, or reuse the one that is here (default: a temporary folder)
+  --real DIR     measure this home folder, a copy of real sessions (measures: ${FOR_REAL.join(", ")})
+  --only REGEX   in a measure with many rows, only those that match
   --runs N       how often to repeat each timing (default: 9; a third of that for a full index)
 
-It needs Linux and ripgrep.`;
+It needs Linux, git and ripgrep.`;
 
 function parseWholeNumber(name, text, least) {
   if (text === undefined) return undefined;
@@ -29,6 +31,8 @@ function readOptions() {
     options: {
       sessions: text,
       history: text,
+      real: text,
+      only: text,
       runs: text,
       tiny: { type: "boolean" },
       help: { type: "boolean", short: "h" },
@@ -36,7 +40,7 @@ function readOptions() {
   });
   const unknown = positionals.find((name) => !NAMES.includes(name));
   if (unknown) throw new Error(`No measure is called "${unknown}". Choose from: ${NAMES.join(", ")}.`);
-  const usual = values.tiny ? FOR_TINY : NAMES;
+  const usual = values.tiny ? FOR_TINY : values.real ? FOR_REAL : NAMES;
   return {
     ...values,
     names: positionals.length > 0 ? positionals : usual,
@@ -61,7 +65,7 @@ async function runBenchmark(options) {
   const workspace = openWorkspace(options);
   const rows = [];
   for (const name of options.names) rows.push(...(await runMeasure(name, workspace)));
-  const { sessions, bytes } = workspace.truth;
+  const { sessions = "Real", bytes } = workspace.truth;
   const machine = `Node ${process.versions.node}, ${availableParallelism()} cores, ${cpus()[0]?.model}, load ${load.toFixed(1)} at the start`;
   console.log(`\n${sessions} sessions, ${Math.round(bytes / 1e6)} MB. ${machine}.\n\n${formatReport(rows)}`);
   return rows.some((row) => row.met === false) ? 1 : 0;

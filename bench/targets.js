@@ -2,7 +2,14 @@
 // Times against a baseline are ratios, other times are milliseconds, and memory is bytes.
 const BY_SESSIONS = {
   2000: {
-    search: 1,
+    searchAfterChange: 1.8,
+    rawSearch: 8,
+    patternSearch: 1.5,
+    command: 15,
+    survey: 30,
+    largeSession: 2,
+    busyIndex: 2,
+    paste: 1000,
     firstFrame: 6,
     firstFrameWithoutIndex: 1000,
     results: 30,
@@ -21,6 +28,7 @@ const BY_SESSIONS = {
   },
   20000: {
     search: 0.4,
+    searchAfterChange: 0.5,
     firstFrame: 8,
     results: 100,
     settledPage: 200,

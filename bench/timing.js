@@ -11,8 +11,17 @@ export function timeProgram(program, args, options) {
   const ms = performance.now() - start;
   if (run.error?.code === "ENOENT") throw new Error(`${program} is not installed.`);
   if (run.error) throw run.error;
-  if (run.status !== 0) throw new Error(`${[program, ...args].join(" ")} exited ${run.status}: ${run.stderr}`);
+  // Like grep, a search that finds nothing exits with 1.
+  const foundNothing = run.status === 1 && /^(No |$)/.test(run.stderr.toString().replace(/^ah: /, ""));
+  if (run.status !== 0 && !foundNothing)
+    throw new Error(`${[program, ...args].join(" ")} exited ${run.status}: ${run.stderr}`);
   return { ms, stdout: run.stdout.toString() };
+}
+
+export async function timeWork(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
 }
 
 /** Runs the trials in turn, so that a busy moment costs them all alike. Returns each one's results under its name. */

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import {
   existsSync,
   mkdirSync,
@@ -6,12 +7,14 @@ import {
   readFileSync,
   realpathSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { makeHistory, makeTinyHistory } from "./history/make.js";
+import { measureFolderSize } from "./sizes.js";
 import { getTargets } from "./targets.js";
 import { timeProgram } from "./timing.js";
 
@@ -39,18 +42,22 @@ function createNoVaultEnv(env, home) {
 }
 
 /** The history, the right answers about it, and a clean environment whose index and vault are temporary. */
-export function openWorkspace({ history, sessions, runs, tiny = false }) {
+export function openWorkspace({ history, real, sessions, runs, only = "", tiny = false }) {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "ah-bench-")));
   process.on("exit", () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
   // npm runs scripts in the project's root, and says in INIT_CWD where the person was.
-  const home = history ? resolve(process.env.INIT_CWD ?? "", history) : join(scratch, "home");
+  const home = (real ?? history) ? resolve(process.env.INIT_CWD ?? "", real ?? history) : join(scratch, "home");
   const [cache, data] = [join(scratch, "cache"), join(scratch, "data")];
   const terminal = { TERM: "xterm-256color", LANG: "C.UTF-8", TZ: "UTC" };
   const env = { ...terminal, HOME: home, PATH: join(scratch, "bin"), XDG_CACHE_HOME: cache, XDG_DATA_HOME: data };
+  env.XDG_STATE_HOME = join(scratch, "state");
+  mkdirSync(env.PATH);
+  symlinkSync(execFileSync("which", ["git"], { encoding: "utf8" }).trim(), join(env.PATH, "git"));
   // A background backup would slow the next command, and fill the vault before that is measured.
   env.AH_BACKGROUND_BACKUP = "0";
   const node = (args, given = env) => timeProgram(process.execPath, args, { cwd: home, env: given });
-  const truth = prepareHistory(home, sessions, tiny);
+  const listSources = () => [join(home, ".claude/projects"), join(home, ".codex/sessions")].filter(existsSync);
+  const truth = real ? { bytes: measureFolderSize(listSources()[0]) } : prepareHistory(home, sessions, tiny);
 
   return {
     home,
@@ -62,7 +69,9 @@ export function openWorkspace({ history, sessions, runs, tiny = false }) {
     runs,
     truth,
     targets: getTargets(truth),
-    sources: [join(home, ".claude/projects"), join(home, ".codex/sessions")].filter(existsSync),
+    sources: listSources(),
+    /** Keeps the rows of a table whose first cell matches `--only`. */
+    select: (rows) => rows.filter(([name]) => new RegExp(only).test(name)),
     node,
     ah: (args, given) => node([AH, ...args], given),
     /** Resets to a first run: no index, no code cache and no vault. */

@@ -1,5 +1,6 @@
 import { chmodSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { chooseInputs } from "../inputs.js";
 import { reportRatio } from "../report.js";
 import { interleave, timeProgram } from "../timing.js";
 
@@ -14,6 +15,9 @@ export function createCommandMeasure(words, getLimit) {
     return [reportRatio(`ah ${words.join(" ")}`, ours, { name: "node -e 0", times: bare }, getLimit(targets))];
   };
 }
+
+const runRipgrep = (pattern, folders) =>
+  timeProgram("rg", ["--no-config", "--no-ignore", "-i", "-l", pattern, ...folders]);
 
 /** Each run takes another of the planted words. */
 export async function measureRareSearch({ ah, runs, sources, targets, truth }) {
@@ -30,7 +34,7 @@ export async function measureRareSearch({ ah, runs, sources, targets, truth }) {
         before();
         return ah(["search", word, "-a"]);
       }),
-      ripgrep: searchWith((word) => timeProgram("rg", ["--no-config", "--no-ignore", "-i", "-l", word, ...sources])),
+      ripgrep: searchWith((word) => runRipgrep(word, sources)),
     });
     return reportRatio(what, ours, { name: "rg -i -l", times: ripgrep }, most);
   };
@@ -44,6 +48,28 @@ export async function measureRareSearch({ ah, runs, sources, targets, truth }) {
   ah(["sync"]);
   return [
     await compareWithRipgrep("ah search RARE -a", () => {}, targets.search),
-    await compareWithRipgrep("The same, just after a file has changed", touch),
+    await compareWithRipgrep("The same, just after a file has changed", touch, targets.searchAfterChange),
+  ];
+}
+
+/** Searches that the Bloom filters cannot narrow. */
+export async function measureScans(workspace) {
+  const { ah, runs, sources, targets } = workspace;
+  const { rare } = chooseInputs(workspace);
+  const compare = async (command, pattern, most) => {
+    const { ours, ripgrep } = await interleave(runs, {
+      ours: () => ah([...command.split(" "), pattern]).ms,
+      ripgrep: () => runRipgrep(pattern, sources).ms,
+    });
+    return reportRatio(
+      `ah ${command} ${pattern === rare ? "RARE" : pattern}`,
+      ours,
+      { name: "rg -i -l", times: ripgrep },
+      most,
+    );
+  };
+  return [
+    await compare("log -a --raw-search -q", rare, targets.rawSearch),
+    await compare("search -a", "[0-9]{3}-[a-z]{5}:", targets.patternSearch),
   ];
 }

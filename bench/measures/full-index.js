@@ -1,6 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
+import { hasRows, isIndexing, withBrowser } from "../browser.js";
 import { watchPeakMemory } from "../processes.js";
 import { checkTarget, formatMegabytes, reportMemory, reportRatio } from "../report.js";
 import { measureFolderSize } from "../sizes.js";
@@ -45,4 +47,30 @@ export async function measureFullIndex(workspace) {
       ...checkTarget(size / truth.bytes, targets.indexSize, (most) => `${most.toFixed(2)}x`),
     },
   ];
+}
+
+/** The browser's first index against `ah sync`, both while another program keeps every core busy. */
+export async function measureBusyIndex(workspace) {
+  const { ah, dropIndex, noVault, runs, targets } = workspace;
+  const indexInBrowser = () =>
+    withBrowser({ ...workspace, env: noVault }, [], async (browser) => {
+      await browser.until(isIndexing);
+      return (await browser.until(() => hasRows(browser) && !isIndexing(browser), 600_000)) - browser.startedAt;
+    });
+  const fromNothing = (index) => () => {
+    dropIndex();
+    return index();
+  };
+  const startLoop = () => spawn(process.execPath, ["-e", "for (;;);"], { stdio: "ignore" });
+  const loops = Array.from({ length: availableParallelism() }, startLoop);
+  try {
+    const { ours, sync } = await interleave(Math.ceil(runs / 9), {
+      ours: fromNothing(indexInBrowser),
+      sync: fromNothing(() => ah(["sync"], noVault).ms),
+    });
+    const baseline = { name: "ah sync", times: sync };
+    return [reportRatio("First index in the browser, on a busy machine", ours, baseline, targets.busyIndex)];
+  } finally {
+    for (const loop of loops) loop.kill();
+  }
 }

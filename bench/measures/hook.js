@@ -1,8 +1,10 @@
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { needsOldSqlite } from "../../scripts/old-sqlite.js";
-import { reportRatio } from "../report.js";
+import { chooseInputs } from "../inputs.js";
+import { reportRatio, reportSizes } from "../report.js";
 import { interleave, timeProgram } from "../timing.js";
 import { AH } from "../workspace.js";
 
@@ -62,4 +64,24 @@ export async function measureHookBeforeCall({ ah, cache, env, node, noVault, run
     reportRatio(`Hook before a call, ${LESSONS} lessons`, times.plain, baseline, 3),
     reportRatio("The same with a ~/.ahrc", times.set, baseline, 3),
   ];
+}
+
+/** The other events, in the folder of a small and of a large session. The primer describes the newest ones there. */
+export async function measureEveryHook(workspace) {
+  const { env, runs } = workspace;
+  const { small, large } = chooseInputs(workspace);
+  const rows = [];
+  for (const [name] of workspace.select([["SessionStart"], ["SubagentStart"], ["Stop"]])) {
+    const createTrial = ({ id, cwd }) => {
+      const input = JSON.stringify({ hook_event_name: name, session_id: name === "Stop" ? id : "new", cwd });
+      return async () => {
+        // The work of the call before may still be going on in the background.
+        await pause(1000);
+        return timeProgram(process.execPath, [AH, "hook"], { input, env }).ms;
+      };
+    };
+    const times = await interleave(runs, { small: createTrial(small), large: createTrial(large) });
+    rows.push(reportSizes(`Hook ${name}`, times, { small, large }));
+  }
+  return rows;
 }

@@ -3,19 +3,13 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { readMemory } from "../processes.js";
 import { checkTarget, formatMegabytes, formatMilliseconds, reportP95 } from "../report.js";
-import { interleave } from "../timing.js";
+import { interleave, timeWork } from "../timing.js";
 import { AH } from "../workspace.js";
 
 const WARM_UP = 3;
 const CALLS = 40;
 // The server closes the history after a minute without a call.
 const IDLE = 65_000;
-
-async function timeWork(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
 
 export async function measureMcp({ ah, env, home, targets, truth }) {
   ah(["sync"]);

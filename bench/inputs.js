@@ -36,9 +36,9 @@ export function chooseInputs(workspace) {
       .split("\n")
       .map((line) => JSON.parse(line));
   workspace.ah(["sync"]);
-  const all = list("log", "-n", "0", "-o", "id,cwd,path,size,prompts,first_prompt,modified_at");
+  const all = list("log", "-n", "0", "-o", "id,cwd,path,size,turns,first_prompt,modified_at");
   // With few prompts, the end of a session may be on the screen with its start.
-  const sessions = all.filter(({ prompts }) => prompts >= 3).sort((a, b) => a.size - b.size);
+  const sessions = all.filter(({ turns }) => turns >= 3).sort((a, b) => a.size - b.size);
   const words = countValues(all.flatMap((session) => session.first_prompt?.match(/\b[a-z]{10,}\b/g) ?? []));
   const [planted] = workspace.truth.needles?.filter(({ shape }) => shape === "word") ?? [];
   const rare = planted?.text ?? words[0][0];

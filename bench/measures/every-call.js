@@ -33,7 +33,7 @@ function listToolCalls({ small, large, folder, repository }) {
     ["context", { dir: folder }],
     ["status", {}],
     ["calls", {}],
-    ["why", { target: "index.ts:1", dir: repository }],
+    ["why", { target: `${repository}/index.ts:1`, dir: repository }],
     ["stats", { by: "model" }],
     ["lessons", { dir: repository }],
     ["record_lesson", { rule: "Run the tests before you commit.", dir: repository }],

@@ -27,13 +27,13 @@ const COMMANDS = [
   ["edits -a"],
   ["edits -a FILE"],
   ["file FILE"],
-  ["why -d REPOSITORY index.ts:1"],
+  ["why -d REPOSITORY LINE"],
   ["stats -a --by session"],
   ["stats -a --by window"],
   ["report -a --out OUT"],
   ["wrapped --year YEAR --out OUT", "survey"],
   ["lesson -a"],
-  ["lesson mine -a"],
+  ["lesson mine -d FOLDER"],
   ["review -a", "survey"],
   ["impact -a --cutover YEAR"],
   ["vault"],
@@ -74,7 +74,14 @@ const fillIn = (command, values) => command.split(" ").map((word) => values[word
 export async function measureEveryCommand(workspace) {
   const { ah, node, runs, scratch, targets } = workspace;
   const { rare, folder, file, repository, year } = chooseInputs(workspace);
-  const values = { RARE: rare, FOLDER: folder, FILE: file, REPOSITORY: repository, OUT: join(scratch, "page.html") };
+  const values = {
+    RARE: rare,
+    FOLDER: folder,
+    FILE: file,
+    REPOSITORY: repository,
+    LINE: join(repository, "index.ts:1"),
+    OUT: join(scratch, "page.html"),
+  };
   const rows = [];
   for (const [command, limit = "command"] of workspace.select(COMMANDS)) {
     const words = fillIn(command, { ...values, YEAR: command.startsWith("wrapped") ? year : `${year}-07-01` });

@@ -52,7 +52,7 @@ async function measurePaste(workspace) {
   const text = `${Array.from({ length: 3000 }, (_, n) => `w${n.toString(36)}er`).join(" ")} end`;
   const ms = await withBrowser(workspace, [], async (browser) => {
     await browser.until(hasList);
-    return browser.time(text, () => readSearchBox(browser).endsWith(" end"));
+    return browser.time(text, () => / end"?$/.test(readSearchBox(browser)));
   });
   const target = checkTarget(ms, workspace.targets.paste, formatMilliseconds);
   return { what: "A 20 KB paste without brackets", result: formatMilliseconds(ms), baseline: "", ...target };

@@ -33,7 +33,7 @@ const COMMANDS = [
   ["report -a --out OUT"],
   ["wrapped --year YEAR --out OUT", "survey"],
   ["lesson -a"],
-  ["lesson mine -d FOLDER"],
+  ["lesson mine"],
   ["review -a", "survey"],
   ["impact -a --cutover YEAR"],
   ["vault"],

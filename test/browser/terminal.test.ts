@@ -41,6 +41,12 @@ describe("keys", () => {
     await pty.waitFor("[paste:1000000 x]");
   });
 
+  test("a long run of characters is a paste, even without brackets", async () => {
+    const pty = await openProbe();
+    pty.type(`a${KEYS.down}${"word ".repeat(400)}${KEYS.down}b`);
+    await pty.waitFor("[a down paste:2000 down b]");
+  });
+
   test.each([
     { typed: "early", seen: "[e a r l y]" },
     { typed: "go\r", seen: "[g o enter back:" },

@@ -16,6 +16,26 @@ const HANDOVER_ACTIONS: readonly ActionName[] = [
 /** Reading pauses for this many milliseconds after such a key, so that the browser can act on it. */
 const HANDOVER_PAUSE = 50;
 
+/** Nobody types this many characters at once. */
+const SHORTEST_PASTE = 200;
+
+/** Some terminals do not bracket a paste. As keys, its characters would be slow to handle, and could run commands. */
+function joinPastedText(burst: readonly Input[]): Input[] {
+  const joined: Input[] = [];
+  let run: Extract<Input, { type: "text" }>[] = [];
+  for (const input of [...burst, null]) {
+    if (input?.type === "text") {
+      run.push(input);
+      continue;
+    }
+    if (run.length < SHORTEST_PASTE) joined.push(...run);
+    else joined.push({ type: "paste", text: run.map(({ text }) => text).join("") });
+    if (input) joined.push(input);
+    run = [];
+  }
+  return joined;
+}
+
 const isKey = (input: Input, name: string) => input.type === "key" && input.name === name;
 
 /**
@@ -115,7 +135,7 @@ export class Keyboard {
     this.#typedAhead = false;
     if (this.#endsWithHandoverKey()) this.#timer = setTimeout(() => this.#read(), HANDOVER_PAUSE);
     else if (timeout !== undefined) this.#timer = setTimeout(() => this.#flushIncompleteKey(), timeout);
-    if (this.#inputs.length > 0) this.#onInputs?.(this.#inputs.splice(0));
+    if (this.#inputs.length > 0) this.#onInputs?.(joinPastedText(this.#inputs.splice(0)));
   }
 
   /** After a busy moment timers run before reads, so the rest of the key gets one more turn to arrive. */

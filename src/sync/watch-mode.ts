@@ -1,5 +1,5 @@
 /**
- * The sync worker's `watch` mode, which indexes for the browser. As a separate process it can run at a low priority, be
+ * The sync worker's `watch` mode, which indexes for the browser. As a separate process it can run at a lower priority, be
  * killed at once, and finish a write while the browser is suspended.
  */
 
@@ -9,7 +9,7 @@ import type { SemanticSettings, VaultSettings } from "../config/settings.ts";
 import type { HistoryLocation, LiveSession, ReadProblem } from "../model/session.ts";
 import { describeError } from "../model/user-error.ts";
 import { killSelf, Parent } from "../runtime/parent-process.ts";
-import { lowerProcessPriority } from "../runtime/priority.ts";
+import { lowerProcessPriority, NICENESS } from "../runtime/priority.ts";
 import { FolderWatcher } from "./folder-watcher.ts";
 import type { RefreshProgress } from "./refresh.ts";
 import { listScanPlaces, type RootScan } from "./scan.ts";
@@ -91,7 +91,7 @@ async function watch(task: WatchTask, embed: () => void): Promise<void> {
 }
 
 export async function runWatchMode(): Promise<void> {
-  lowerProcessPriority();
+  lowerProcessPriority(NICENESS.awaited);
   process.on("disconnect", killSelf);
   const task = await parent.receive(() => {
     scanRequests += 1;

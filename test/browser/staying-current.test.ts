@@ -94,7 +94,6 @@ test("the preview opens where the words stand together, and that is the only mat
     "Many lines",
     Array.from({ length: 3000 }, (_, n) => bash("ls", `line of output ${n}`, { exitCode: +(n < 9) })),
   );
-  // The browser indexes at a low priority, so on a busy machine it could take minutes to read a session this long.
   await home.run(["sync"]);
   const pty = openPty(home, [], { cwd: home.shop });
   await pty.waitFor("Many lines");

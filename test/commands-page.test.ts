@@ -24,7 +24,14 @@ test("the pages on commands name every option, and none that ah does not have", 
   );
   const named = new Set([page, ...guides].join("\n").match(/(?<![\w-])--[a-z][a-z-]*/g));
   const ofGitAndFzf = ["--force-with-lease", "--mirror", "--hard", "--ignore-whitespace", "--no-verify", "--reverse"];
-  const ofAgents = ["--prompt-interactive", "--read"];
+  const ofAgents = [
+    "--prompt-interactive",
+    "--read",
+    "--add-dir",
+    "--allowed",
+    "--include-directories",
+    "--session-file",
+  ];
   expect([...ours].filter((flag) => !named.has(flag))).toEqual([]);
   expect([...named].filter((flag) => !ours.has(flag)).sort()).toEqual(
     [...ofGitAndFzf, ...ofAgents, "--serve-remote"].sort(),

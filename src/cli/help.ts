@@ -83,8 +83,7 @@ function renderOverview(): string[] {
     return rows.map((row, i) => (i === 0 ? title : "").padEnd(TITLE_CELLS) + row);
   });
   return [
-    ABOUT,
-    "Usage: ah [WORDS] to browse, ah --demo to try a made-up history, or ah COMMAND",
+    "Usage: ah [WORDS] to find a coding agent's session (try --demo), or ah COMMAND",
     ...groups,
     "Most cover this folder; -a covers all. See ah help COMMAND and ah help filters.",
   ];

@@ -36,8 +36,8 @@ import { wrapped } from "../features/wrapped/wrapped.ts";
 /** Every command, under its heading in `ah --help`. */
 const LOCAL_GROUPS: Readonly<Record<string, readonly Command[]>> = {
   Find: [find, log, search, project, agent, memory],
-  Continue: [show, digest, context, status, resume, handoff, exportCommand],
-  Audit: [calls, errors, edits, incidents, diff, file, plan, compare, why],
+  Continue: [show, digest, context, status, resume, handoff],
+  Audit: [calls, errors, edits, incidents, diff, file, plan, compare, why, exportCommand],
   Usage: [stats, report, wrapped],
   Lessons: [lesson, review, impact],
   Maintain: [mark, vault, forget, sync, doctor, listAgents],

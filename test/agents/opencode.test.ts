@@ -136,6 +136,6 @@ test.runIf(process.platform === "linux").each([
   renameSync(root, join(home.folder(stored), "opencode"));
   symlinkSync("224", join(home.folder("snap/code"), "current"));
   expect((await ids()).sort()).toEqual(ALL);
-  const { stdout } = await home.run(["resume", "ses_main", "--print", "--cwd", "."]);
+  const { stdout } = await home.run(["log", "-a", "-o", "resume_cmd"]);
   expect(stdout).toContain(`XDG_DATA_HOME='${home.path}/${data}'`);
 });

@@ -41,7 +41,7 @@ test("a global option without a command asks for one", async () => {
 
 test("the first help has every command on one screen, and leads to the filters", async () => {
   const home = makeWebapp();
-  const lines = (await home.run("-h")).stdout.split("\n");
+  const lines = (await home.run("-h")).stdout.trimEnd().split("\n");
   expect(lines.length).toBeLessThan(24);
   expect(lines.filter((line) => line.length > 80)).toEqual([]);
   for (const { name, shortSummary } of DECLARATIONS)

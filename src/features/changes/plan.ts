@@ -7,7 +7,7 @@ export const plan = declare(
   {
     name: "plan",
     summary: "Print a session's final plan, checklist and files",
-    shortSummary: "its plan and checklist",
+    shortSummary: "plan and checklist",
     examples: [
       ["ah plan", "the newest session in this folder"],
       ["ah plan 3f2a --drafts", "with the plans that were rejected or replaced"],

@@ -89,17 +89,32 @@ function findContinued(manifest: string, kept: BackupFile, file: ExistingFile, c
 
 function copyFile(
   manifest: string,
-  have: Pick<BackupFile, "pack" | "packed" | "size" | "verified">,
+  have: Pick<BackupFile, "pack" | "packed" | "size" | "packedChecksum" | "verified">,
   file: ExistingFile,
   before: FileChecksum,
   deadline: number,
 ): BackupFile {
-  const { packed, size } = extendPack(getPackPath(manifest, have.pack), have, file.from, file.stats.size, deadline);
+  const { packed, size, packedChecksum } = extendPack(
+    getPackPath(manifest, have.pack),
+    have,
+    file.from,
+    file.stats.size,
+    deadline,
+  );
   const whole = size === file.stats.size && size === before.length;
   const digest = whole ? before.digest : sampleChecksum(file.from, size).digest;
   // The checksum covers all of a small file, so only a large one needs verifying.
   const verified = size > 2 * END_BYTES ? have.verified : undefined;
-  return { path: file.path, pack: have.pack, packed, size, digest, stamp: whole ? file.stamp : "", verified };
+  return {
+    path: file.path,
+    pack: have.pack,
+    packed,
+    size,
+    packedChecksum,
+    digest,
+    stamp: whole ? file.stamp : "",
+    verified,
+  };
 }
 
 /** Whether the bytes read since `before` may mix two versions of the file. Deleting the file cannot cause that. */

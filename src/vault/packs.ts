@@ -15,7 +15,12 @@ const CACHE_BYTES = 4 * FRAME_BYTES;
 const params = { [constants.BROTLI_PARAM_QUALITY]: 2 };
 
 /** The bytes in use in a pack, and their unpacked size. Anything after them was left by a crash. */
-export type Extent = Readonly<{ packed: number; size: number }>;
+export type Extent = Readonly<{
+  packed: number;
+  size: number;
+  /** The CRC-32 of the bytes in use, if it is known. While it matches, the pack need not be unpacked to check it. */
+  packedChecksum?: number;
+}>;
 
 let block: Buffer | undefined;
 
@@ -41,7 +46,9 @@ export function extendPack(pack: string, have: Extent, file: string, size: numbe
       if (count === 0) break;
       const frame = encodeFrame(block.subarray(0, count));
       writeFileSync(output, frame);
-      extent = { packed: extent.packed + frame.length, size: extent.size + count };
+      const before = extent.packed === 0 ? 0 : extent.packedChecksum;
+      const packedChecksum = before === undefined ? undefined : crc32(frame, before);
+      extent = { packed: extent.packed + frame.length, size: extent.size + count, packedChecksum };
     }
     fdatasyncSync(output);
     return extent;

@@ -67,9 +67,22 @@ function writeDelta(
     if (depth < 0) return each;
     if (depth > 0) {
       const above = (each.bases ?? []).slice(0, depth);
-      return { ...each, bases: [...above.map((it) => (it.pack === file.pack ? { ...it, pack, packed } : it)), plain] };
+      return {
+        ...each,
+        bases: [
+          ...above.map((it) => (it.pack === file.pack ? { ...it, pack, packed, packedChecksum: undefined } : it)),
+          plain,
+        ],
+      };
     }
-    const shared = { ...each, pack, packed, bases: [plain], checksum: each.checksum ?? checksumBackup(path, each) };
+    const shared = {
+      ...each,
+      pack,
+      packed,
+      packedChecksum: undefined,
+      bases: [plain],
+      checksum: each.checksum ?? checksumBackup(path, each),
+    };
     if (!isIntact(path, shared)) throw new Error("the delta does not reproduce the file");
     return shared;
   });

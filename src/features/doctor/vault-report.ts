@@ -6,6 +6,7 @@ import { getAgentSettings } from "../../config/settings.ts";
 import { pluralize } from "../../model/amounts.ts";
 import { describeError, getErrorCode } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
+import { checksumFile } from "../../vault/checksum.ts";
 import { checkFormat } from "../../vault/folder.ts";
 import { readForgottenSessions } from "../../vault/forgotten.ts";
 import { readHits } from "../../vault/lesson-hits.ts";
@@ -60,12 +61,14 @@ function checkWritableFolder(folder: string): DoctorFinding[] {
   }
 }
 
-/** Decompresses the pack, which verifies each frame's checksum. */
+/** Decompressing the pack verifies each frame's checksum. */
 function describePackDamage(pack: string, file: Layer): string | undefined {
   const size = statSync(pack, { throwIfNoEntry: false })?.size;
   if (size === undefined) return "is missing";
   if (size < file.packed) return "is cut short";
   try {
+    if (file.packedChecksum !== undefined && checksumFile(pack, 0, file.packed) === file.packedChecksum)
+      return undefined;
     for (const _ of readPack(pack, file));
     return undefined;
   } catch (error) {

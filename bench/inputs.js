@@ -26,7 +26,8 @@ function createRepository({ env, scratch }, text) {
 
 /**
  * `small` is the session of median size, and `large` and `second` are the two largest. `rare` is a word of one
- * session's first prompt, `folder` the one with the most sessions, `file` the most edited file, and `year` the busiest.
+ * session's first prompt, `folder` the one with the most sessions, `file` the most edited file, `year` the busiest,
+ * and `week` the start of the last seven days.
  */
 export function chooseInputs(workspace) {
   const list = (...words) =>
@@ -49,6 +50,7 @@ export function chooseInputs(workspace) {
     rare,
     folder: countValues(all.map(({ cwd }) => cwd)).at(-1)[0],
     year: countValues(all.map((session) => session.modified_at.slice(0, 4))).at(-1)[0],
+    week: new Date(Date.parse(all[0].modified_at) - 7 * 86_400_000).toISOString().slice(0, 10),
     file: list("edits")[0].file,
     repository: createRepository(workspace, `export const ${rare} = 1;`),
   };

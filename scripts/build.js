@@ -28,6 +28,7 @@ const BACKGROUND = {
   "index-worker": "src/sync/index-worker.ts",
   "search-worker": "src/browser/search-worker.ts",
   "sync-worker": "src/workers/sync-worker.ts",
+  "task-worker": "src/workers/task-worker.ts",
   "query-worker": "src/workers/query-worker.ts",
 };
 

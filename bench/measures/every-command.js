@@ -16,7 +16,8 @@ const COMMANDS = [
   ["project -a"],
   ["agent -a"],
   ["memory -a"],
-  ["digest -a --since YEAR"],
+  ["digest -a --since WEEK"],
+  ["digest -a --since YEAR", "unlimited"],
   ["context -d FOLDER"],
   ["context -d FOLDER --full"],
   ["status -a"],
@@ -73,9 +74,10 @@ const fillIn = (command, values) => command.split(" ").map((word) => values[word
 
 export async function measureEveryCommand(workspace) {
   const { ah, node, runs, scratch, targets } = workspace;
-  const { rare, folder, file, repository, year } = chooseInputs(workspace);
+  const { rare, folder, file, repository, year, week } = chooseInputs(workspace);
   const values = {
     RARE: rare,
+    WEEK: week,
     FOLDER: folder,
     FILE: file,
     REPOSITORY: repository,

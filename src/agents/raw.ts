@@ -1,43 +1,64 @@
-import { createReadStream, existsSync, statSync } from "node:fs";
+import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { Readable } from "node:stream";
 import { Decompress } from "fzstd";
 import type { Session } from "../model/session.ts";
 import { getAgent } from "./roots.ts";
-import { isZstdFile } from "./shared/lines.ts";
+import { COMPRESSED_BLOCK_BYTES, isZstdFile } from "./shared/lines.ts";
 
-async function* decompressBlocks(blocks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  const ready: Uint8Array[] = [];
-  const unpacker = new Decompress((data) => ready.push(data));
-  for await (const block of blocks) {
-    unpacker.push(block);
-    yield* ready.splice(0);
+/** The text of a larger block would not fit V8's young generation, and would take longer to allocate. */
+const BLOCK_BYTES = 96 * 1024;
+
+function* readFileBlocks(path: string, start: number): Generator<Buffer> {
+  const file = openSync(path, "r");
+  try {
+    for (let at = start; ; ) {
+      const block = Buffer.allocUnsafeSlow(BLOCK_BYTES);
+      const count = readSync(file, block, 0, BLOCK_BYTES, at);
+      if (count === 0) return;
+      at += count;
+      yield block.subarray(0, count);
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+function* encodePieces(pieces: Iterable<string>): Generator<Buffer> {
+  for (const piece of pieces) yield Buffer.from(piece);
+}
+
+function* decompressBlocks(blocks: Iterable<Buffer>): Generator<Buffer> {
+  const ready: Buffer[] = [];
+  const unpacker = new Decompress((data) => ready.push(Buffer.from(data)));
+  for (const block of blocks) {
+    for (let at = 0; at < block.length; at += COMPRESSED_BLOCK_BYTES) {
+      unpacker.push(block.subarray(at, at + COMPRESSED_BLOCK_BYTES));
+      yield* ready.splice(0);
+    }
   }
   unpacker.push(new Uint8Array(0), true);
   yield* ready;
 }
 
-async function* skipBytes(start: number, blocks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+function* skipBytes(start: number, blocks: Iterable<Buffer>): Generator<Buffer> {
   let offset = 0;
-  for await (const block of blocks) {
+  for (const block of blocks) {
     if (offset + block.length > start) yield block.subarray(Math.max(0, start - offset));
     offset += block.length;
   }
 }
 
 /** Streams the given bytes of a session's main file from a byte offset, decompressing them if needed. */
-export function streamRawBytes(path: string, bytes: Iterable<Uint8Array>, start: number): AsyncIterable<Uint8Array> {
-  const blocks = Readable.from(bytes, { objectMode: false });
-  return skipBytes(start, isZstdFile(path) ? decompressBlocks(blocks) : blocks);
+export function streamRawBytes(path: string, bytes: Iterable<Buffer>, start: number): Iterable<Buffer> {
+  return skipBytes(start, isZstdFile(path) ? decompressBlocks(bytes) : bytes);
 }
 
 /** Streams a session's records as its agent wrote them, from a byte offset. */
-export function streamRawSession(session: Session, start = 0): AsyncIterable<Uint8Array> {
+export function streamRawSession(session: Session, start = 0): Iterable<Buffer> {
   const { path } = session;
   const pieces = getAgent(session).raw?.(session);
-  if (pieces) return skipBytes(start, Readable.from(pieces, { objectMode: false }));
-  if (!isZstdFile(path)) return createReadStream(path, { start });
-  return skipBytes(start, decompressBlocks(createReadStream(path, { highWaterMark: 16 * 1024 })));
+  if (pieces) return skipBytes(start, encodePieces(pieces));
+  return isZstdFile(path) ? streamRawBytes(path, readFileBlocks(path, 0), start) : readFileBlocks(path, start);
 }
 
 /** Whether the session's file, or the multi-session file that holds it, still exists. */

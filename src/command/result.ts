@@ -39,7 +39,7 @@ export type Result =
   /** For a person to read. */
   | Readonly<{ type: "text"; lines: Iterable<string> | AsyncIterable<string>; status?: number }>
   /** Exactly as stored. A terminal gets `lines` instead, if there are any. */
-  | Readonly<{ type: "bytes"; blocks: AsyncIterable<Uint8Array>; lines?: readonly Line[] }>
+  | Readonly<{ type: "bytes"; blocks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>; lines?: readonly Line[] }>
   /** `unattended` is the reason to start nothing where there is no terminal. */
   | Readonly<{ type: "launch"; unattended?: string; launches: readonly Launch[] }>
   /** A launch that a person must choose. `remedy` is for when none can be asked. */

@@ -25,7 +25,7 @@ export function findSessionBackup(context: Context, session: Session): SessionBa
 }
 
 /** The agent's own records of a session, from its file or else from the vault. */
-export function streamRawRecords(context: Context, session: Session, start = 0): AsyncIterable<Uint8Array> {
+export function streamRawRecords(context: Context, session: Session, start = 0): Iterable<Buffer> {
   const backup = session.kept ? findSessionBackup(context, session) : undefined;
   const [main] = backup ? findCurrentCopy(backup.path, backup.copies).files : [];
   return backup && main

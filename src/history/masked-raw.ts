@@ -11,15 +11,26 @@ function findCut(text: string): number {
   return text.lastIndexOf("\n", isOpen ? key : undefined) + 1;
 }
 
-export async function* maskRawBlocks(blocks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-  let pending = "";
-  for await (const block of blocks) {
-    const text = decoder.decode(block, { stream: true });
-    pending += text;
-    const cut = text.includes("\n") ? findCut(pending) : 0;
-    if (cut > 0) yield Buffer.from(maskRecords(pending.slice(0, cut)));
-    pending = pending.slice(cut);
+/** Turns blocks of bytes into pieces of text that can be masked one by one. */
+export class WholeLineDecoder {
+  readonly #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  #pending = "";
+
+  push(block: Uint8Array): string {
+    const text = this.#decoder.decode(block, { stream: true });
+    const all = this.#pending + text;
+    const cut = text.includes("\n") ? findCut(all) : 0;
+    this.#pending = all.slice(cut);
+    return all.slice(0, cut);
   }
-  yield Buffer.from(maskRecords(pending + decoder.decode()));
+
+  end(): string {
+    return this.#pending + this.#decoder.decode();
+  }
+}
+
+export async function* maskRawBlocks(blocks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>) {
+  const decoder = new WholeLineDecoder();
+  for await (const block of blocks) yield Buffer.from(maskRecords(decoder.push(block)));
+  yield Buffer.from(maskRecords(decoder.end()));
 }

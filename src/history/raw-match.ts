@@ -1,52 +1,66 @@
-import { createInterface } from "node:readline";
-import { Readable } from "node:stream";
-import type { Context } from "../config/context.ts";
+/** Searches an agent's own records, which the index does not hold. */
 import { maskRecords } from "../insights/raw-secrets.ts";
 import type { Range } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import { getErrorCode } from "../model/user-error.ts";
 import type { History } from "../search/history.ts";
 import type { RegexMatcher } from "../search/regex-matcher.ts";
+import { findRequiredLiterals } from "../search/required-literals.ts";
 import { streamRawRecords } from "./backups.ts";
+import { WholeLineDecoder } from "./masked-raw.ts";
 
-const BATCH_LENGTH = 1 << 20;
-const KEY_LENGTH = 20_000;
+export type TextMatch = Readonly<{ text: string; range: Range }>;
 
-async function* readLineBatches(context: Context, session: Session): AsyncGenerator<string[]> {
-  const input = Readable.from(streamRawRecords(context, session), { objectMode: false });
-  let batch: string[] = [];
-  let length = 0;
-  try {
-    for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
-      batch.push(line);
-      length += line.length;
-      // A private key is recognized as a secret only when it is whole, so a batch must not end inside one.
-      if (line.includes("-----BEGIN ") && line.length < KEY_LENGTH)
-        length = Math.min(length, BATCH_LENGTH - KEY_LENGTH);
-      if (length < BATCH_LENGTH) continue;
-      yield batch;
-      [batch, length] = [[], 0];
+/** The only characters outside ASCII that match a letter inside it when case is ignored. */
+const LOOKALIKES = { k: "\u212a", s: "\u017f" };
+
+/** Returns a test of whether bytes hold one of the literals. It reads them as Latin-1, which needs no decoding. */
+function createLiteralTest(literals: readonly string[]): (blocks: Iterable<Buffer>) => boolean {
+  const bytes = literals.map((literal) => Buffer.from(literal));
+  const pattern = new RegExp(bytes.map((each) => each.toString("hex").replace(/../g, "\\x$&")).join("|"), "i");
+  const overlap = Math.max(...bytes.map(({ length }) => length));
+  const letters = literals.join("").toLowerCase();
+  const lookalikes = Object.entries(LOOKALIKES).flatMap(([letter, other]) =>
+    letters.includes(letter) ? Buffer.from(other).toString("latin1") : [],
+  );
+  const holds = (text: string) => pattern.test(text) || lookalikes.some((other) => text.includes(other));
+  return (blocks) => {
+    let tail = "";
+    for (const block of blocks) {
+      const text = block.toString("latin1");
+      if (holds(text) || holds(tail + text.slice(0, overlap))) return true;
+      tail = (tail + text.slice(-overlap)).slice(-overlap);
     }
-    yield batch;
-  } catch (error) {
-    if (getErrorCode(error) !== "ENOENT") throw error;
-  } finally {
-    input.destroy();
-  }
+    return false;
+  };
 }
 
-/** The first line of the agent's own records that matches. */
-export async function findFirstRawMatch(
-  { context, masked }: History,
-  session: Session,
-  matcher: RegexMatcher,
-): Promise<{ text: string; range: Range } | undefined> {
-  for await (const batch of readLineBatches(context, session)) {
-    const lines = masked && batch.length > 0 ? maskRecords(batch.join("\n")).split("\n") : batch;
+/** Returns a function that finds the first line of a session's records that matches. */
+export function createRawSearch({ context, masked }: History, matcher: RegexMatcher) {
+  const literals = findRequiredLiterals(matcher.pattern);
+  const mayMatch = literals ? createLiteralTest(literals) : () => true;
+
+  function searchLines(whole: string): TextMatch | undefined {
+    if (whole === "") return undefined;
+    const lines = (masked ? maskRecords(whole) : whole).replace(/\r?\n$/, "").split(/\r?\n/);
     const found = matcher.findRanges(lines, 1);
     const at = found.findIndex((ranges) => ranges.length > 0);
     const [text, range] = [lines[at], found[at]?.[0]];
-    if (text !== undefined && range) return { text, range };
+    return text !== undefined && range ? { text, range } : undefined;
   }
-  return undefined;
+
+  return (session: Session): TextMatch | undefined => {
+    try {
+      if (!mayMatch(streamRawRecords(context, session))) return undefined;
+      const decoder = new WholeLineDecoder();
+      for (const block of streamRawRecords(context, session)) {
+        const found = searchLines(decoder.push(block));
+        if (found) return found;
+      }
+      return searchLines(decoder.end());
+    } catch (error) {
+      if (getErrorCode(error) === "ENOENT") return undefined;
+      throw error;
+    }
+  };
 }

@@ -3,23 +3,19 @@
 import { refuseTogether, type Values } from "../command/options.ts";
 import type { MATCHING } from "../command/shared-options.ts";
 import { pluralize } from "../model/amounts.ts";
-import { collapseWhitespace } from "../model/safe-text.ts";
 import type { Session } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import type { History } from "../search/history.ts";
-import { Occurrences } from "../search/occurrences.ts";
 import { RegexMatcher } from "../search/regex-matcher.ts";
-import { findFirstRawMatch } from "./raw-match.ts";
+import { FIRST_MATCH } from "./first-match.ts";
 import { createScopeFilter, describeWiderScope, getScopeFolder, listSessionsInScope, type Scope } from "./scope.ts";
-import { createSnippet } from "./snippet.ts";
+import { mapSessions } from "./session-tasks.ts";
 import { mentionUnknownFormats } from "./unknown-formats.ts";
 
 export type SessionSelection = Scope & Values<typeof MATCHING>;
 export type SelectedSession = Readonly<{ session: Session; matched: string | null }>;
 
 export class EmptySelectionError extends UserError {}
-
-const MATCHED_LENGTH = 100;
 
 export function createMatcher(pattern: string): RegexMatcher {
   if (pattern === "") throw new UserError("The pattern is empty. Give some text to look for.");
@@ -45,20 +41,11 @@ export async function filterByQuery(
   if (values.query === undefined || values.query === "")
     return sessions.slice(0, most).map((session) => ({ session, matched: null }));
   refuseTogether(values, "raw_search", ["prompt_only"]);
-  const matcher = createMatcher(values.query);
-  const occurrences = new Occurrences(history.texts, matcher, values.prompt_only ? ["user"] : undefined);
-  occurrences.skipCopiesAmong(sessions);
+  const kinds = values.prompt_only ? (["user"] as const) : undefined;
+  const query = { pattern: values.query, kinds, raw: values.raw_search };
   const selected: SelectedSession[] = [];
-  for (const session of sessions) {
-    const found = values.raw_search
-      ? await findFirstRawMatch(history, session, matcher)
-      : occurrences.findFirst(session);
-    if (!found) continue;
-    const snippet = createSnippet(found.text, found.range, MATCHED_LENGTH);
-    // A slice would keep the whole text that it was cut from in memory.
-    const matched = Buffer.from(collapseWhitespace(snippet.text)).toString();
-    if (selected.push({ session, matched }) >= most) break;
-  }
+  for (const [session, matched] of mapSessions(history, sessions, FIRST_MATCH, query))
+    if (matched !== null && selected.push({ session, matched }) >= most) break;
   return selected;
 }
 

@@ -41,6 +41,8 @@ export type ChangeOptions = Readonly<{
   readSteps?(key: string): Iterable<Step>;
   /** The keys of all its subagents. Those that no call names are placed by their time. */
   subagents?: readonly string[];
+  /** Sees each of the session's own steps, so that the caller need not read them again. */
+  onStep?(step: Step): void;
 }>;
 
 function countLinesStartingWith(diff: string, sign: string): number {
@@ -125,6 +127,7 @@ function collectAttempts(
   const read = new Set<string>();
   let recordsResults = false;
   for (const step of steps) {
+    if (!subagent) options.onStep?.(step);
     const { number, at, rewound } = step;
     if (isTurnPrompt(step) || (step.type === "notice" && step.notice === "task")) {
       prompt = { number, at, text: step.text ?? "" };

@@ -4,6 +4,7 @@ import { getOutcome, isFileEdit, isTurnPrompt, type Time } from "../model/event.
 import { collapseWhitespace, sanitizeLine, sanitizeText } from "../model/safe-text.ts";
 import type { Ending } from "../model/session-fields.ts";
 import type { CallStep, Step } from "../model/step.ts";
+import { tap } from "../model/tap.ts";
 import { clip, clipMiddle } from "./budget.ts";
 import { type ChangedFile, collectChanges } from "./changes.ts";
 import { buildChecklist, isOnlyUnticked, listOpenItems } from "./checklist.ts";
@@ -131,15 +132,12 @@ export function buildDigest(
     last = step;
   }
 
-  function* observeSteps(): Generator<Step> {
-    for (const step of steps) {
-      hasResults ||= step.type === "call" && step.result !== null;
-      if (!step.rewound) add(step);
-      yield step;
-    }
+  function observe(step: Step): void {
+    hasResults ||= step.type === "call" && step.result !== null;
+    if (!step.rewound) add(step);
   }
 
-  const files = collectFiles(observeSteps());
+  const files = collectFiles(tap(steps, observe));
   const changed = new Set(files.map(({ path }) => path));
   const failures = calls.failures.all;
   // One call may still be running. Several without any result mean a format that records none.

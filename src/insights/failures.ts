@@ -33,22 +33,28 @@ const NOT_FOUND =
 const DISMISSES =
   /(?<!(?:\bnot|n['’]t) (?:an? )?)\bpre-?existing\b|\b(?:unrelated|not related) to (?:my|our|this|these|the) (?:change|work|task)/i;
 
+/** The status of a lone command is its own. */
+const MAY_HIDE_STATUS = /[|;&\n(`!]/;
+
 const isCommitOrPush = ({ name }: ShellJob) => name === "commit" || name === "push";
 
 const hasFailingSummary = ({ text }: ToolResult) =>
   listOutputLines(text.slice(-4000)).some((line) => FAILING_SUMMARY.test(line));
 
-/**
- * For a command such as `npm test | tail`, whose exit status hides that of its check, returns the check if the output
- * says that it failed.
- */
-export function findMaskedFailure({ command, folder }: Shell, result: ToolResult): ShellJob | undefined {
-  if (!command || result.running || !hasFailingSummary(result)) return undefined;
+/** For a command such as `npm test | tail`, returns the check whose exit status it hides. */
+export function findHiddenCheck({ command, folder }: Shell): ShellJob | undefined {
+  if (!command || !MAY_HIDE_STATUS.test(command)) return undefined;
   const jobs = listJobs(command, folder);
   // A run between `git stash` and `git stash pop` tests different code.
   if (jobs.some(({ name }) => /^git (?:stash|checkout)/.test(name))) return undefined;
   const [check, ...others] = jobs.filter(({ isCheck }) => isCheck);
   return check && !check.checked && !isCommitOrPush(check) && others.length === 0 ? check : undefined;
+}
+
+/** Returns the hidden check if the output says that it failed. */
+export function findMaskedFailure(call: Shell, result: ToolResult): ShellJob | undefined {
+  const check = result.running ? undefined : findHiddenCheck(call);
+  return check && hasFailingSummary(result) ? check : undefined;
 }
 
 export class FailureTracker {
@@ -100,9 +106,14 @@ export class FailureTracker {
     if (jobs.some(({ isCheck }) => isCheck)) this.#lastCheck = number;
     const looksSuccessful = () =>
       !hasFailingSummary(result) && (REPORTS_SUCCESS.test(result.text) || !REPORTS_FAILURE.test(result.text));
-    const passed = jobs.filter(({ checked }) => checked || looksSuccessful());
+    // Reading the output is the slow part, and matters only for a job that could repair a failure.
+    const unresolved = [...this.#unresolved.values()];
+    const mayRepair = (later: ShellJob) =>
+      unresolved.some((open) => (open.isMistyped && later.isCheck) || open.jobs.some((job) => coversJob(later, job)));
+    const passed = jobs.filter((job) => mayRepair(job) && (job.checked || looksSuccessful()));
     // A hook or the person may have made the commit since.
-    const isCommitted = jobs.length > 0 && /\bnothing to (?:commit|add)\b/.test(result.text.slice(-200));
+    const awaitsCommit = jobs.length > 0 && unresolved.some((open) => open.jobs.some(({ name }) => name === "commit"));
+    const isCommitted = awaitsCommit && /\bnothing to (?:commit|add)\b/.test(result.text.slice(-200));
     for (const [earlier, open] of this.#unresolved) {
       if (isCommitted) open.jobs = open.jobs.filter(({ name }) => name !== "commit");
       const left = open.jobs.filter((job) => !passed.some((later) => coversJob(later, job)));

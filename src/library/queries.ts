@@ -43,7 +43,7 @@ function toPublicSession(history: History, session: Indexed): Session {
 function readEventPage({ texts, index }: History, session: Indexed, { from, after }: EventCursor): EventPage {
   if (!Number.isInteger(from) || from < 0)
     throw new UserError(`Invalid value '${from}' for from. It takes a whole number from 0 up.`);
-  if (after !== undefined && texts.readEntry(session.row, from - 1)?.digest !== after)
+  if (after !== undefined && texts.readEntry(session.row, from - 1)?.getDigest() !== after)
     throw new UserError("The session was edited while its events were read. Read them again.");
   const ranges = readRewoundRanges(index, session);
   const to = from + EVENTS_PER_PAGE;
@@ -54,7 +54,7 @@ function readEventPage({ texts, index }: History, session: Indexed, { from, afte
     inherited: number < session.ownFrom,
     rewound: ranges.some(([start, end]) => number >= start && number < end),
   }));
-  return { events, next: to < session.entryCount ? { from: to, after: entries.at(-1)?.digest } : null };
+  return { events, next: to < session.entryCount ? { from: to, after: entries.at(-1)?.getDigest() } : null };
 }
 
 /** An instance is valid only until the index changes. */

@@ -13,7 +13,7 @@ const VERSION = "p1";
 
 /** Encodes a location with a checksum of all text up to it, so it survives an append and is invalidated by an edit. */
 export function formatPosition({ stored, fragment, range }: TextPosition): string {
-  return [VERSION, ...[stored.number, fragment, ...range, stored.digest].map((n) => n.toString(36))].join(".");
+  return [VERSION, ...[stored.number, fragment, ...range, stored.getDigest()].map((n) => n.toString(36))].join(".");
 }
 
 export function resolvePosition(texts: TextStore, session: Session, position: string): TextPosition {
@@ -25,7 +25,7 @@ export function resolvePosition(texts: TextStore, session: Session, position: st
   const stored = texts.readEntry(session.row, number);
   const text = stored && listFragments(stored.entry)[fragment];
   if (stored && text !== undefined && start <= end) {
-    if (stored.digest === digest && end <= text.length) return { stored, fragment, range: [start, end] };
+    if (stored.getDigest() === digest && end <= text.length) return { stored, fragment, range: [start, end] };
     // The position may come from masked output, whose ranges are valid only if masking changed nothing.
     const masked = listFragments(stored.entry).map(maskSecrets);
     if (checksumMaskedText(masked) === digest && end <= (masked[fragment]?.length ?? 0))

@@ -8,8 +8,8 @@ import { findRequiredNgrams } from "./required-literals.ts";
 /** A pattern starts with this time budget, and gains more for each character that it searches. */
 const ALLOWANCE_MS = 2000;
 const MS_PER_CHARACTER = 0.005;
-/** A pattern without a quantifier or an alternation cannot backtrack. */
-const MAY_BACKTRACK = /(?<!\\)(?:\\\\)*[*+?{|]/;
+/** A pattern takes linear time if it has no alternation, and its only repeats are a character's, a small fixed number of times. */
+const MAY_BACKTRACK = /(?<!\\)(?:\\\\)*(?:[*+?|]|\)\{|\{(?!\d\d?\}))/;
 
 let watchdog: { script: Script; sandbox: { work?: () => void } } | undefined;
 
@@ -24,45 +24,47 @@ function interruptAfter(timeout: number, work: () => void): void {
 export class RegexMatcher {
   readonly need: RequiredNgrams;
   readonly #source: string;
-  readonly #pattern: RegExp;
+  readonly pattern: RegExp;
   readonly #guarded: boolean;
   #allowance = ALLOWANCE_MS;
 
   constructor(source: string) {
     this.#source = source;
-    this.#pattern = compilePattern(source);
-    this.#guarded = MAY_BACKTRACK.test(this.#pattern.source);
-    this.need = findRequiredNgrams(this.#pattern);
+    this.pattern = compilePattern(source);
+    this.#guarded = MAY_BACKTRACK.test(this.pattern.source);
+    this.need = findRequiredNgrams(this.pattern);
   }
 
   /** For each text, where it matches; at most `limit` places in all. */
   findRanges(texts: readonly string[], limit = Number.POSITIVE_INFINITY): Range[][] {
-    const found = texts.map((): Range[] => []);
+    let found: Range[][] = [];
     this.#run(texts, () => {
       let left = limit;
-      for (const [i, text] of texts.entries()) {
-        for (const match of text.matchAll(this.#pattern)) {
-          if (left-- <= 0) return;
-          found[i]?.push([match.index, match.index + match[0].length]);
-          if (left === 0) return;
-        }
-      }
+      found = texts.map((text) => {
+        const ranges = this.#search(text, left);
+        left -= ranges.length;
+        return ranges;
+      });
     });
     return found;
   }
 
-  /** For each text, where it first matches. */
-  findFirstRanges(texts: readonly string[]): (Range | null)[] {
-    let found: (Range | null)[] = [];
+  /** Like `findRanges`, but with at most `limit` places in each text. */
+  findRangesInEach(texts: readonly string[], limit: number): Range[][] {
+    let found: Range[][] = [];
     this.#run(texts, () => {
-      found = texts.map((text) => {
-        this.#pattern.lastIndex = 0;
-        const match = this.#pattern.exec(text);
-        this.#pattern.lastIndex = 0;
-        return match && [match.index, match.index + match[0].length];
-      });
+      found = texts.map((text) => this.#search(text, limit));
     });
     return found;
+  }
+
+  #search(text: string, limit: number): Range[] {
+    const ranges: Range[] = [];
+    // Most texts have no match, and `matchAll` copies the pattern.
+    if (limit <= 0 || text.search(this.pattern) < 0) return ranges;
+    for (const match of text.matchAll(this.pattern))
+      if (ranges.push([match.index, match.index + match[0].length]) >= limit) break;
+    return ranges;
   }
 
   #run(texts: readonly string[], work: () => void): void {

@@ -1,10 +1,14 @@
-/** Works out which text every match of a regular expression must hold, so that most chunks need not be unpacked. */
+/** Works out which text every match of a regular expression must hold, so that most text need not be searched. */
 import type { AST } from "@eslint-community/regexpp";
 import { normalizeToBytes } from "../model/normalize.ts";
-import { NO_REQUIREMENT, type RequiredNgrams, requireAll, requireAny, requireText } from "../store/bloom-filter.ts";
+import { type RequiredNgrams, requireAll, requireAny, requireText } from "../store/bloom-filter.ts";
 
-/** A literal that every match has at this point, or a requirement that interrupts a run of literals. */
-type Piece = string | RequiredNgrams;
+/** A match holds one of these sequences: all of its literals, and what its nested choices ask for. */
+type Choice = readonly (readonly Piece[])[];
+type Piece = string | Choice;
+
+/** Ends a run of literals, and asks for nothing. */
+const ANYTHING: Choice = [[]];
 
 function toPieces(element: AST.Element): Piece[] {
   switch (element.type) {
@@ -14,49 +18,68 @@ function toPieces(element: AST.Element): Piece[] {
       return [];
     case "CharacterClass": {
       const [only, ...others] = element.elements;
-      return !element.negate && only?.type === "Character" && others.length === 0 ? toPieces(only) : [NO_REQUIREMENT];
+      return !element.negate && only?.type === "Character" && others.length === 0 ? toPieces(only) : [ANYTHING];
     }
     case "Group":
     case "CapturingGroup": {
       const [only, ...others] = element.alternatives;
-      return only && others.length === 0
-        ? only.elements.flatMap(toPieces)
-        : [requireAlternatives(element.alternatives)];
+      return only && others.length === 0 ? only.elements.flatMap(toPieces) : [toChoice(element.alternatives)];
     }
     case "Quantifier": {
-      if (element.min === 0) return [NO_REQUIREMENT];
+      if (element.min === 0) return [ANYTHING];
       // The first repetition adjoins the preceding text, and the last adjoins the following text.
       const round = toPieces(element.element);
-      return round.every((piece) => typeof piece === "string")
-        ? [...round, NO_REQUIREMENT, ...round]
-        : [requireSequence(round)];
+      return round.every((piece) => typeof piece === "string") ? [...round, ANYTHING, ...round] : [[joinRuns(round)]];
     }
     default:
-      return [NO_REQUIREMENT];
+      return [ANYTHING];
   }
 }
 
-function requireSequence(pieces: readonly Piece[]): RequiredNgrams {
-  const needs: RequiredNgrams[] = [];
-  let text = "";
-  for (const piece of [...pieces, NO_REQUIREMENT]) {
-    if (typeof piece === "string") {
-      text += piece;
-    } else {
-      needs.push(requireText(normalizeToBytes(text)), piece);
-      text = "";
-    }
+function joinRuns(pieces: readonly Piece[]): Piece[] {
+  const joined: Piece[] = [];
+  for (const piece of pieces) {
+    const last = joined.at(-1);
+    if (typeof piece === "string" && typeof last === "string") joined[joined.length - 1] = last + piece;
+    else joined.push(piece);
   }
-  return requireAll(needs);
+  return joined;
 }
 
-function requireAlternatives(alternatives: readonly AST.Alternative[]): RequiredNgrams {
-  return requireAny(alternatives.map((alternative) => requireSequence(alternative.elements.flatMap(toPieces))));
+function toChoice(alternatives: readonly AST.Alternative[]): Choice {
+  return alternatives.map(({ elements }) => joinRuns(elements.flatMap(toPieces)));
 }
 
-export function findRequiredNgrams(pattern: RegExp): RequiredNgrams {
-  if (/^[\w -]+$/.test(pattern.source)) return requireText(normalizeToBytes(pattern.source));
+function parsePattern(pattern: RegExp): Piece {
+  if (/^[\w -]+$/.test(pattern.source)) return pattern.source;
   // The parser is loaded lazily, since most runs search for no pattern or for a plain word.
   const { parseRegExpLiteral }: typeof import("@eslint-community/regexpp") = require("@eslint-community/regexpp");
-  return requireAlternatives(parseRegExpLiteral(pattern).pattern.alternatives);
+  return toChoice(parseRegExpLiteral(pattern).pattern.alternatives);
+}
+
+function toNgrams(piece: Piece): RequiredNgrams {
+  if (typeof piece === "string") return requireText(normalizeToBytes(piece));
+  return requireAny(piece.map((sequence) => requireAll(sequence.map(toNgrams))));
+}
+
+export const findRequiredNgrams = (pattern: RegExp) => toNgrams(parsePattern(pattern));
+
+/** A character outside ASCII whose bytes may differ in a match: one that has another case, or stands for bad bytes. */
+const VARIABLE = /[^\0-\x7f](?<=[\p{Changes_When_Casemapped}\p{Cased}\p{Cs}\ufffd])/u;
+
+const measureShortest = (literals: readonly string[]) => Math.min(...literals.map(({ length }) => length));
+
+function pickLongest(options: readonly string[][]): string[] {
+  return options.reduce((best, each) => (measureShortest(each) > measureShortest(best) ? each : best), [""]);
+}
+
+function toLiterals(piece: Piece): string[] {
+  if (typeof piece === "string") return pickLongest(piece.split(VARIABLE).map((part) => [part]));
+  return piece.flatMap((sequence) => pickLongest(sequence.map(toLiterals)));
+}
+
+/** Every match holds one of these, but for the case of ASCII letters. Null if there is no such list. */
+export function findRequiredLiterals(pattern: RegExp): string[] | null {
+  const literals = toLiterals(parsePattern(pattern));
+  return literals.includes("") ? null : literals;
 }

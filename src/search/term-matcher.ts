@@ -96,7 +96,7 @@ export class TermMatcher {
   /** The indexes of the chunk's fragments that match. */
   findFragments(chunk: Chunk): number[] {
     if (!this.needle)
-      return this.#matcher?.findFirstRanges(chunk.getFragments()).flatMap((range, i) => (range ? i : [])) ?? [];
+      return this.#matcher?.findRangesInEach(chunk.getFragments(), 1).flatMap(([range], i) => (range ? i : [])) ?? [];
     return chunk.findFragments(this.needle);
   }
 

@@ -86,16 +86,15 @@ export class Transcript {
       const call = { type: "call", at: entry.at, id: entry.callId, name: "tool", action: "other", input: [] } as const;
       return { ...call, result: entry, ...standing };
     }
-    if (entry.type !== "call") return { ...entry, ...standing };
+    if (entry.type !== "call") return Object.assign({}, entry, standing);
     const [at, childId = null] = this.#results.get(number) ?? [];
     const answer =
       at === undefined ? undefined : (loaded.get(at) ?? this.#history.texts.readEntry(this.session.row, at))?.entry;
-    return {
-      ...entry,
-      ...standing,
+    // A spread of objects of so many shapes takes several times as long.
+    return Object.assign({}, entry, standing, {
       result: answer?.type === "result" ? answer : null,
       child: this.#findChild(childId),
-    };
+    });
   }
 
   #findChild(id: string | null): { key: string; steps: number } | undefined {

@@ -1,4 +1,5 @@
 /** Queries a session's tool calls and times, without decompressing any text. */
+import type { Action } from "../model/event.ts";
 import type { Range } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import type { Index } from "./database.ts";
@@ -55,6 +56,15 @@ export function listToolsUsed(index: Index, session: Session): [entry: number, n
   return index.queryRows(sql, session.row, session.ownFrom);
 }
 
+type ToolCount = [name: string, action: Action, calls: number, errors: number];
+
+/** The sessions' own calls, in the order of each tool's first use. */
+export function countCallsByTool(index: Index, sessions: readonly Session[]): ToolCount[] {
+  const sql = `SELECT name, action, count(*), total(${ERRORED}) FROM sessions CROSS JOIN calls USING (source)
+    WHERE ${IN_SOURCES} AND entry >= own_from GROUP BY 1, 2 ORDER BY min(entry)`;
+  return index.queryRows(sql, JSON.stringify(sessions.map(({ row }) => row)));
+}
+
 export function listModelsUsed(index: Index, session: Session): string[] {
   const sql = "SELECT DISTINCT model FROM usage WHERE source = ? AND own AND NOT background AND model IS NOT NULL";
   return index.queryColumn(sql, session.row);
@@ -85,6 +95,14 @@ export function isSameResponse(index: Index, session: Session, first: number, se
 
 export function listFailedCalls(index: Index, session: Session): number[] {
   return index.queryColumn(`SELECT entry FROM calls WHERE source = ? AND ${ERRORED}`, session.row);
+}
+
+export function listPlanCalls(index: Index, session: Session, before: number): number[] {
+  return index.queryColumn(
+    "SELECT entry FROM calls WHERE source = ? AND entry < ? AND action = 'plan'",
+    session.row,
+    before,
+  );
 }
 
 export function listEditingCalls(index: Index, session: Session): number[] {

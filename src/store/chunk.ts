@@ -50,7 +50,7 @@ export type StoredEntry = Readonly<{
   /** How many searchable fragments, thinking aside, come before it in the session. */
   textIndex: number;
   /** A checksum of those fragments and its own. It differs once the text up to here has been edited. */
-  digest: number;
+  getDigest(): number;
   entry: Entry;
 }>;
 
@@ -76,9 +76,16 @@ function stripText(entry: Entry): EntryMetadata {
   return rest;
 }
 
-function restoreEntry(rest: EntryMetadata, fragments: string[]): Entry {
-  if (rest.type === "notice") return fragments.length > 0 ? { ...rest, text: fragments[0] } : rest;
-  return rest.type === "call" ? { ...rest, input: fragments } : { ...rest, text: fragments[0] ?? "" };
+/** Most readers look at the text of few results, so any text but a call's is decoded and masked on first use. */
+function restoreEntry(rest: EntryMetadata, count: number, readFragments: () => string[]): Entry {
+  if (rest.type === "notice") return count > 0 ? { ...rest, text: readFragments()[0] } : rest;
+  if (rest.type === "call") return { ...rest, input: readFragments() };
+  return {
+    ...rest,
+    get text() {
+      return readFragments()[0] ?? "";
+    },
+  };
 }
 
 /** Collects one text kind's entries. It keeps its buffer from chunk to chunk. */
@@ -191,37 +198,60 @@ function maskFragments(text: Buffer, mask: Mask): Buffer {
 /** Copies a small buffer out of Node's pool, since it would keep the whole pool alive. */
 const copyUnpooled = (bytes: Buffer) => Buffer.from(new Uint8Array(bytes).buffer);
 
-/** A decompressed chunk. Each view of it is computed on first use. */
+/** The ids of calls are left alone, since agents make them up. */
+function maskStrings<T>(value: T, mask: Mask): T;
+function maskStrings(value: unknown, mask: Mask): unknown {
+  if (typeof value === "string") return mask(value);
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => maskStrings(item, mask));
+  const masked: Record<string, unknown> = { ...value };
+  for (const key in masked) if (key !== "id" && key !== "callId") masked[key] = maskStrings(masked[key], mask);
+  return masked;
+}
+
+/** `isClean` means that the chunk's text is known to have no secret. `onClean` is called when that is found. */
+export type Masking = Readonly<{ mask: Mask; isClean: boolean; onClean(): void }>;
+
+/** A decompressed chunk. Each view of it is computed on first use. With `masking`, all that it returns is masked. */
 export class Chunk {
   readonly #bytes: Buffer;
-  readonly #mask: Mask | undefined;
-  readonly text: Buffer;
-  /** Masking did not change `text`. */
-  readonly clean: boolean;
+  readonly #stored: Buffer;
+  readonly #masking: Masking | undefined;
+  #text: Buffer | undefined;
   #heads: readonly EntryHeader[] | undefined;
   #normalized: Buffer | undefined;
 
-  /** With `mask`, all of its text is masked. `clean` skips that for text already known to have no secret. */
-  constructor(body: Buffer, mask?: Mask, clean = false) {
+  constructor(body: Buffer, masking?: Masking) {
     const bytes = decompress(body);
     this.#bytes = bytes.length < Buffer.poolSize / 2 ? copyUnpooled(bytes) : bytes;
-    this.#mask = mask;
-    const stored = this.#bytes.subarray(HEADER_BYTES, HEADER_BYTES + this.#bytes.readUInt32LE(0));
-    this.text = mask && !clean ? maskFragments(stored, mask) : stored;
-    this.clean = this.text === stored;
+    this.#stored = this.#bytes.subarray(HEADER_BYTES, HEADER_BYTES + this.#bytes.readUInt32LE(0));
+    this.#masking = masking;
+    if (!masking || masking.isClean) this.#text = this.#stored;
   }
 
   get size(): number {
     return this.#bytes.length;
   }
 
-  get heads(): readonly EntryHeader[] {
-    const mask = this.#mask;
-    const json = () => this.#bytes.toString("utf8", HEADER_BYTES + this.#bytes.readUInt32LE(0));
-    const heads: readonly EntryHeader[] =
-      this.#heads ?? JSON.parse(json(), mask && ((_, value) => (typeof value === "string" ? mask(value) : value)));
+  get text(): Buffer {
+    if (this.#text || !this.#masking) return this.#text ?? this.#stored;
+    this.#text = maskFragments(this.#stored, this.#masking.mask);
+    if (this.#text === this.#stored) this.#masking.onClean();
+    return this.#text;
+  }
+
+  #readHeads(): readonly EntryHeader[] {
+    const heads = this.#heads ?? JSON.parse(this.#bytes.toString("utf8", HEADER_BYTES + this.#stored.length));
     this.#heads = heads;
     return heads;
+  }
+
+  #maskHead(head: EntryHeader): EntryHeader {
+    return this.#masking ? maskStrings(head, this.#masking.mask) : head;
+  }
+
+  get heads(): readonly EntryHeader[] {
+    return this.#readHeads().map((head) => this.#maskHead(head));
   }
 
   /** The text, normalized. Fragments end as they do in the text. */
@@ -239,9 +269,13 @@ export class Chunk {
     return splitFragments(this.text);
   }
 
+  countFragments(): [entry: number, fragments: number][] {
+    return this.#readHeads().map(([number, , , count]) => [number, count]);
+  }
+
   /** For each fragment, the number of its entry. */
   listFragmentEntries(): number[] {
-    return this.heads.flatMap(([number, , , count]) => Array.from({ length: count }, () => number));
+    return this.#readHeads().flatMap(([number, , , count]) => Array.from({ length: count }, () => number));
   }
 
   /** The indexes of the fragments that contain a normalized text. */
@@ -259,27 +293,32 @@ export class Chunk {
   /** The number of the entry that a byte of the normalized text belongs to. */
   findEntryAt(at: number): number {
     let end = -1;
-    for (const [number, , , count] of this.heads) {
+    for (const [number, , , count] of this.#readHeads()) {
       for (let i = 0; i < count; i++) end = this.normalized.indexOf(FRAGMENT_END, end + 1);
       if (end >= at) return number;
     }
     return -1;
   }
 
+  /** An entry keeps its chunk in memory. */
   readEntries(wanted: (number: number) => boolean = () => true): StoredEntry[] {
+    const text = this.#text ?? this.#stored;
+    const maskText = this.#text ? undefined : this.#masking?.mask;
     const entries: StoredEntry[] = [];
-    let start = 0;
-    for (const [number, textIndex, digest, count, rest] of this.heads) {
-      const fragments: string[] = [];
-      const take = wanted(number);
-      for (let i = 0; i < count; i++) {
-        const end = this.text.indexOf(FRAGMENT_END, start);
-        if (take) fragments.push(this.text.toString("utf8", start, end));
-        start = end + 1;
-      }
-      if (!take) continue;
-      const shown = this.#mask ? checksumMaskedText(fragments) : digest;
-      entries.push({ number, textIndex, digest: shown, entry: restoreEntry(rest, fragments) });
+    let end = 0;
+    for (const head of this.#readHeads()) {
+      const start = end;
+      for (let i = 0; i < head[3]; i++) end = text.indexOf(FRAGMENT_END, end) + 1;
+      if (!wanted(head[0])) continue;
+      const [number, textIndex, digest, count, rest] = this.#maskHead(head);
+      const own = text.subarray(start, end);
+      let fragments: string[] | undefined;
+      const readFragments = () => {
+        fragments ??= maskText ? splitFragments(own).map(maskText) : splitFragments(own);
+        return fragments;
+      };
+      const getDigest = this.#masking ? () => checksumMaskedText(readFragments()) : () => digest;
+      entries.push({ number, textIndex, getDigest, entry: restoreEntry(rest, count, readFragments) });
     }
     return entries;
   }

@@ -145,7 +145,7 @@ export class Index {
 
   /** Runs `work` in a read transaction, so that it sees one consistent state. */
   withSnapshot<T>(work: () => T): T {
-    return this.#db.transaction(work).deferred();
+    return this.#db.inTransaction ? work() : this.#db.transaction(work).deferred();
   }
 
   /** Begins a read transaction: until it ends, the connection sees the index as of its next read. */

@@ -14,6 +14,15 @@ const LARGE_CHUNK_BYTES = 64 * 1024;
 /** Enough for a page. With more, a scan's chunks would outlive the young generation and wait long for the collector. */
 const CACHED_OTHER_CHUNKS = 16;
 
+/** Each kind's range begins with a seek, so that reading a few entries takes no longer in a long session. */
+const OVERLAPPING_CHUNKS = `SELECT json_group_array(json_array(chunks.id, lane, first))
+  FROM json_each(@lanes) kind CROSS JOIN chunks ON source = @row AND lane = kind.value
+  WHERE first < @to AND last >= @from
+    AND first >= ifnull((SELECT max(first) FROM chunks WHERE source = @row AND lane = kind.value AND first <= @from), 0)`;
+
+/** `first` is the number of its first entry. */
+export type ListedChunk = ChunkRef & Readonly<{ first: number }>;
+
 /** Reads the text in the index. Sessions are named by their row. */
 export class TextStore {
   readonly index: Index;
@@ -73,15 +82,16 @@ export class TextStore {
     const body = this.index.queryValue<Buffer>("SELECT body FROM chunks WHERE id = ?", id);
     if (!body) return null;
     this.unpacked += 1;
-    const chunk = new Chunk(body, this.#mask, this.#clean.has(id));
-    if (this.#mask && chunk.clean) this.#clean.add(id);
-    return chunk;
+    const mask = this.#mask;
+    return new Chunk(body, mask && { mask, isClean: this.#clean.has(id), onClean: () => this.#clean.add(id) });
   }
 
-  /** Sorted by text kind and then by position. `from` and `to` select the chunks that overlap a range of entries. */
-  listChunks(row: number, from = 0, to = Number.MAX_SAFE_INTEGER): ChunkRef[] {
-    const sql = "SELECT id, lane FROM chunks WHERE source = ? AND last >= ? AND first < ? ORDER BY lane, first";
-    return this.index.queryRows<[number, number]>(sql, row, from, to).map(([id, textKind]) => ({ id, textKind }));
+  /** In the order of `textKinds`, and then by position. `from` and `to` select the chunks that overlap a range of entries. */
+  listChunks(row: number, from = 0, to = Number.MAX_SAFE_INTEGER, textKinds = TEXT_KINDS): ListedChunk[] {
+    const values = { row, from, to, lanes: JSON.stringify([...new Set(textKinds)]) };
+    return this.index
+      .queryJsonList<[number, number, number]>(OVERLAPPING_CHUNKS, values)
+      .map(([id, textKind, first]) => ({ id, textKind, first }));
   }
 
   /** The chunk of a text kind that has room left. */
@@ -94,8 +104,7 @@ export class TextStore {
   /** The entries numbered from `from` up to `to`, in order. */
   readEntries(row: number, from: number, to: number, textKinds: readonly number[] = TEXT_KINDS): StoredEntry[] {
     return this.index.withSnapshot(() =>
-      this.listChunks(row, from, to)
-        .filter((ref) => textKinds.includes(ref.textKind))
+      this.listChunks(row, from, to, textKinds)
         .flatMap((ref) => this.readChunk(ref)?.readEntries((number) => number >= from && number < to) ?? [])
         .sort((a, b) => a.number - b.number),
     );
@@ -105,15 +114,15 @@ export class TextStore {
     return this.readEntries(row, number, number + 1)[0];
   }
 
-  /** Yields what `pick` selects from a session's chunks, in order, holding one chunk of each text kind at a time. */
-  *merge<T extends { number: number }>(refs: readonly ChunkRef[], pick: (chunk: Chunk) => Iterable<T>): Generator<T> {
-    const streams = TEXT_KINDS.map((textKind) => this.#stream(refs, textKind, pick));
+  /** A session's entries in some text kinds, in order, from a number on. It holds one chunk of each kind at a time. */
+  *streamEntries(row: number, textKinds: readonly number[] = TEXT_KINDS, from = 0): Generator<StoredEntry> {
+    const refs = this.listChunks(row, from, undefined, textKinds);
+    const streams = textKinds.map((textKind) => this.#stream(refs, textKind, from));
     const heads = streams.map((stream) => stream.next().value);
     for (;;) {
       let lowest = 0;
-      for (let textKind = 1; textKind < heads.length; textKind++) {
-        if ((heads[textKind]?.number ?? Infinity) < (heads[lowest]?.number ?? Infinity)) lowest = textKind;
-      }
+      for (let i = 1; i < heads.length; i++)
+        if ((heads[i]?.number ?? Infinity) < (heads[lowest]?.number ?? Infinity)) lowest = i;
       const next = heads[lowest];
       if (!next) return;
       yield next;
@@ -121,16 +130,8 @@ export class TextStore {
     }
   }
 
-  /** A session's entries in some text kinds, in order, from a number on. */
-  streamEntries(row: number, textKinds: readonly number[] = TEXT_KINDS, from = 0): Generator<StoredEntry> {
-    const refs = this.listChunks(row, from).filter((ref) => textKinds.includes(ref.textKind));
-    return this.merge(refs, (chunk) => chunk.readEntries((number) => number >= from));
-  }
-
-  *#stream<T>(refs: readonly ChunkRef[], kind: number, pick: (chunk: Chunk) => Iterable<T>): Generator<T, undefined> {
-    for (const ref of refs) {
-      const chunk = ref.textKind === kind && this.readChunk(ref);
-      if (chunk) yield* pick(chunk);
-    }
+  *#stream(refs: readonly ChunkRef[], textKind: number, from: number): Generator<StoredEntry, undefined> {
+    for (const ref of refs)
+      if (ref.textKind === textKind) yield* this.readChunk(ref)?.readEntries((number) => number >= from) ?? [];
   }
 }

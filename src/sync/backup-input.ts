@@ -42,7 +42,7 @@ const promptChecksums = new WeakMap<Session, number[]>();
 function listPromptChecksums(texts: TextStore, session: Session): number[] {
   const digests =
     promptChecksums.get(session) ??
-    Array.from(texts.streamEntries(session.row, [TEXT_KIND.user]), ({ digest }) => digest);
+    Array.from(texts.streamEntries(session.row, [TEXT_KIND.user]), (stored) => stored.getDigest());
   promptChecksums.set(session, digests);
   return digests;
 }
@@ -50,9 +50,9 @@ function listPromptChecksums(texts: TextStore, session: Session): number[] {
 /** A reply at the end may still be growing, and calls that wait may get their results in any order. */
 function findSettledPrefix(texts: TextStore, { row, entryCount }: Session): TextCheckpoint | undefined {
   const last = texts.readEntry(row, entryCount - 1);
-  if (last?.entry.type === "result") return [last.number, last.digest];
+  if (last?.entry.type === "result") return [last.number, last.getDigest()];
   const settled = last?.entry.type === "reply" ? texts.readEntry(row, entryCount - 2) : undefined;
-  return settled && [settled.number, settled.digest];
+  return settled && [settled.number, settled.getDigest()];
 }
 
 function describeReply(texts: TextStore, { row }: Session, number: number, length?: number): LastReply | undefined {
@@ -104,7 +104,7 @@ export function withBackupInput<T>(
     settled: findSettledPrefix(texts, session),
     lastReply: describeReply(texts, session, session.entryCount - 1),
     hasReply: ([entry, length, checksum]: LastReply) => describeReply(texts, session, entry, length)?.[2] === checksum,
-    startsWith: ([entry, digest]: TextCheckpoint) => texts.readEntry(session.row, entry)?.digest === digest,
+    startsWith: ([entry, digest]: TextCheckpoint) => texts.readEntry(session.row, entry)?.getDigest() === digest,
   };
   const common = { root, key, path, fingerprint, modifiedAt, facts, known: toKnownFacts(session), ...counts };
   // A database also holds other sessions, and often credentials, so it is never copied.

@@ -12,7 +12,7 @@ export const MAX_LINE_VALUES = 2_000_000;
 const KEPT_BYTES = 1024 * 1024;
 const BLOCK_BYTES = 256 * 1024;
 /** This is small because one block can decompress to many times its size. */
-const COMPRESSED_BLOCK_BYTES = 16 * 1024;
+export const COMPRESSED_BLOCK_BYTES = 16 * 1024;
 const LINE_FEED = 0x0a;
 
 /** Returns `false` to stop reading. */

@@ -9,9 +9,8 @@ import { sanitizeLine } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
-import { Transcript } from "../../search/transcript.ts";
 import { hasPartialUsage } from "../../store/usage.ts";
-import { countToolUses, measureWorkingTime } from "./effort.ts";
+import { countToolUses, WorkingTime } from "./effort.ts";
 import { formatFileChange, formatLineCounts, formatSessionHeading } from "./layout.ts";
 import type { CompareValues } from "./options.ts";
 import { readChangesWithShell, toChangedFileRow, toIdentityRow } from "./session-changes.ts";
@@ -21,7 +20,8 @@ const CELL_WIDTH = 40;
 /** Subagents count with their parent, or a run that delegates would look cheaper than it was. */
 function measure(history: History, session: Session) {
   const { members } = history.catalog.getSubtree(session);
-  const readSteps = (member: Session) => Transcript.get(history, member).streamSteps();
+  const working = new WorkingTime();
+  const changes = readChangesWithShell(history, session, { onStep: working.add });
   const sumMembers = (count: (member: Session) => number | null) =>
     members.some((member) => count(member) !== null)
       ? members.reduce((sum, member) => sum + (count(member) ?? 0), 0)
@@ -31,7 +31,7 @@ function measure(history: History, session: Session) {
     models: [...new Set(members.flatMap(({ model }) => model ?? []))],
     ending: session.ending,
     elapsed_ms: Math.max(0, session.modifiedAt - session.createdAt) || null,
-    working_ms: measureWorkingTime(readSteps(session)),
+    working_ms: working.total || null,
     prompts: session.promptCount,
     subagents: members.length - 1,
     input_tokens: sumMembers((member) => member.inputTokens),
@@ -41,9 +41,9 @@ function measure(history: History, session: Session) {
     tokens_are_lower_bound: hasPartialUsage(history.index, rows),
     tool_calls: sumMembers((member) => member.toolCalls),
     tool_errors: sumMembers((member) => member.toolErrors),
-    tools: countToolUses(members.map(readSteps)),
+    tools: countToolUses(history.index, members),
   };
-  return { session, facts, changes: readChangesWithShell(history, session) };
+  return { session, facts, changes };
 }
 
 type Side = ReturnType<typeof measure>;

@@ -3,10 +3,17 @@ import type { Result } from "../../command/result.ts";
 import { resolveSessionOrNewest } from "../../history/find-session.ts";
 import type { ChangedFile } from "../../insights/changes.ts";
 import { buildChecklist, type Checklist, type ItemStatus } from "../../insights/checklist.ts";
-import { collectPlans, comparePlannedFiles, type PlanDraft, type PlannedFile } from "../../insights/plan.ts";
+import {
+  collectPlans,
+  comparePlannedFiles,
+  concernsPlan,
+  type PlanDraft,
+  type PlannedFile,
+} from "../../insights/plan.ts";
 import { alignColumns, type Line, type Span, toDim, toSpan } from "../../model/line.ts";
 import { shortenPath } from "../../model/paths.ts";
 import { sanitizeLine, sanitizeText, shorten } from "../../model/safe-text.ts";
+import type { Step } from "../../model/step.ts";
 import { toDate } from "../../model/time-spec.ts";
 import { Transcript } from "../../search/transcript.ts";
 import { formatFileChange, formatSessionHeading } from "./layout.ts";
@@ -62,10 +69,11 @@ function renderDropped(dropped: readonly PlanDraft[], whole: boolean): Line[] {
 export async function runPlan(values: PlanValues, run: CommandContext): Promise<Result> {
   const history = await run.history();
   const { session } = await resolveSessionOrNewest(values, history, run.now);
-  const transcript = Transcript.get(history, session);
+  const planning: Step[] = [];
+  for (const step of Transcript.get(history, session).streamSteps()) if (concernsPlan(step)) planning.push(step);
   const carried = history.catalog.threads.findCarriedPlans(session);
-  const { final, dropped } = collectPlans(transcript.streamSteps(), carried);
-  const checklist = buildChecklist(transcript.streamSteps());
+  const { final, dropped } = collectPlans(planning, carried);
+  const checklist = buildChecklist(planning);
   const kept = checklist.filter(({ status }) => status !== "dropped");
   const intended = [final?.text ?? "", ...kept.map(({ text }) => text)].join("\n");
   // A fork continues its parent's plan, so the parent's changes count too.

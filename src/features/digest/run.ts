@@ -1,7 +1,7 @@
 import type { CommandContext } from "../../command/command-context.ts";
 import type { Document, Row } from "../../command/result.ts";
 import { resolveSessionOrNewest } from "../../history/find-session.ts";
-import { createTimeFilter, listSessionsInScope, parseTimeRange } from "../../history/scope.ts";
+import { listSessionsInScope, parseTimeRange } from "../../history/scope.ts";
 import { filterByQuery } from "../../history/select.ts";
 import { groupBy } from "../../model/group-by.ts";
 import type { Session } from "../../model/session.ts";
@@ -79,13 +79,20 @@ async function digestPeriod(values: DigestValues, history: History, { now, note 
   const period = parseTimeRange(values, now);
   // A session that continued after the period may still have days within it.
   const scope = { ...values, all: values.all || !values.here, until: undefined, limit: undefined };
-  const inPeriod = createTimeFilter(values, now);
-  const readDays = (session: Session) =>
-    session.createdAt < period.end ? readDailyWork(history, session, inPeriod, now) : [];
   const sessions: Session[] = [];
-  for (const session of listSessionsInScope(scope, history, now))
-    if ((!values.limit || readDays(session).length > 0) && sessions.push(session) === values.limit) break;
-  const works = (await filterByQuery(sessions, values, history)).flatMap(({ session }) => readDays(session));
+  const inScope = listSessionsInScope(scope, history, now);
+  // -n counts the sessions that were active, before -q is applied.
+  for (const [first] of values.limit ? readDailyWork(history, inScope, period, now) : [])
+    if (first && sessions.push(first.session) === values.limit) break;
+  const matching = await filterByQuery(values.limit ? sessions : inScope, values, history);
+  const works = [
+    ...readDailyWork(
+      history,
+      matching.map(({ session }) => session),
+      period,
+      now,
+    ),
+  ].flat();
   const totals = {
     sessions: new Set(works.map(({ session }) => session.key)).size,
     projects: new Set(works.map(({ project }) => project)).size,

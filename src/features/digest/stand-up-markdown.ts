@@ -3,6 +3,7 @@
 import { clip, type Fitted, fitToBudget, takeWhileFits } from "../../insights/budget.ts";
 import { formatNumber, pluralize } from "../../model/amounts.ts";
 import { groupBy } from "../../model/group-by.ts";
+import { getOrCreate } from "../../model/memoize.ts";
 import { getBaseName } from "../../model/paths.ts";
 import { sanitizeLine } from "../../model/safe-text.ts";
 import { stripMarkdown } from "../../search/passage.ts";
@@ -65,6 +66,9 @@ function describeUncommitted({ files, outcome, status }: ThreadWork): string[] {
   return summary ? [toLine(summary, 2 * LINE)] : [];
 }
 
+/** Fitting a stand-up to its budget formats each thread many times. */
+const descriptions = new WeakMap<ThreadWork, string[]>();
+
 function formatThread(thread: ThreadWork, details: number, ids: boolean): string {
   const { reason, pullRequests, commits, sessions } = thread;
   const headline = chooseHeadline(thread);
@@ -78,7 +82,9 @@ function formatThread(thread: ThreadWork, details: number, ids: boolean): string
     ),
     ...(commits.length > 0
       ? listCommitLines(others, details, commits.length)
-      : describeUncommitted(thread).slice(0, details)),
+      : details > 0
+        ? getOrCreate(descriptions, thread, describeUncommitted)
+        : []),
   ];
   return [
     `- ${toLine(headline, 100)}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}${reason ? ` — ${toLine(reason, 2 * LINE)}` : ""}`,

@@ -1,15 +1,15 @@
 /** The Markdown that tells another agent about a session. */
 import { getAgent } from "../../agents/roots.ts";
 import { clip, clipMiddle, takeWhileFits } from "../../insights/budget.ts";
-import type { ChangedFile } from "../../insights/changes.ts";
 import { buildChecklist, type ChecklistItem } from "../../insights/checklist.ts";
+import type { Digest } from "../../insights/digest.ts";
 import { collectPlans, concernsPlan } from "../../insights/plan.ts";
 import { formatNumber } from "../../model/amounts.ts";
 import { sanitizeLine } from "../../model/safe-text.ts";
 import type { Session } from "../../model/session.ts";
 import type { Step } from "../../model/step.ts";
 import type { History } from "../../search/history.ts";
-import { buildSessionDigest, listFilesChanged } from "../../search/session-digest.ts";
+import { buildSessionDigest } from "../../search/session-digest.ts";
 import { Transcript } from "../../search/transcript.ts";
 import { fitDigest, formatBlockquote, formatChangedFile } from "../digest/digest-markdown.ts";
 import { formatRecent } from "./recent.ts";
@@ -47,25 +47,27 @@ function formatPlan(planning: readonly Step[], carried: ReadonlyMap<number, Sess
   return parts.filter(Boolean).join("\n\n");
 }
 
+type Work = Readonly<{ whole: Digest; planning: readonly Step[] }>;
+
 /** A fork's inherited turns count, since they are part of the work that it continues. */
-function readWork(history: History, transcript: Transcript): { files: readonly ChangedFile[]; planning: Step[] } {
+function readWork(history: History, session: Session): Work {
   const planning: Step[] = [];
-  function* collectPlanSteps(): Generator<Step> {
-    for (const step of transcript.streamSteps()) {
-      if (concernsPlan(step)) planning.push(step);
-      yield step;
-    }
-  }
-  return { files: listFilesChanged(history, transcript.session, collectPlanSteps(), true), planning };
+  const onStep = (step: Step) => concernsPlan(step) && planning.push(step);
+  return { whole: buildSessionDigest(history, session, { inherited: true, onStep }), planning };
 }
 
 /** `share` is the part of each budget to use. */
-function formatSections(history: History, session: Session, note: string, share: number): string {
+function formatSections(
+  history: History,
+  session: Session,
+  { whole, planning }: Work,
+  note: string,
+  share: number,
+): string {
   const subject = { session, home: history.context.host.home, state: history.getState(session, Date.now()) };
   const transcript = Transcript.get(history, session);
-  const { files, planning } = readWork(history, transcript);
-  const digest = fitDigest({ ...buildSessionDigest(history, session), files: [] }, subject, BUDGET.digest * share).text;
-  const described = files.map((file) => formatChangedFile(file, subject));
+  const digest = fitDigest({ ...whole, files: [] }, subject, BUDGET.digest * share).text;
+  const described = whole.files.map((file) => formatChangedFile(file, subject));
   const changed = formatList(described, BUDGET.files * share);
   const hasResults = transcript.count() < session.entryCount;
   const recent = formatRecent(transcript.streamNewestFirst(), { ...subject, hasResults }, BUDGET.conversation * share);
@@ -95,8 +97,9 @@ function formatSections(history: History, session: Session, note: string, share:
 
 /** Halves the budgets until the package can be read at once, and has at most `limit` bytes. The user's note is never cut. */
 export function formatHandoffPackage(history: History, session: Session, note: string, limit = Infinity): string {
+  const work = readWork(history, session);
   for (let share = 1; ; share /= 2) {
-    const text = formatSections(history, session, note, share);
+    const text = formatSections(history, session, work, note, share);
     const fits = Buffer.byteLength(text) <= limit && text.split("\n").length <= MOST_LINES;
     if (fits || share <= 1 / 8) return text;
   }

@@ -63,7 +63,7 @@ async function locateFiles(values: MemoryValues, run: CommandContext, disk: Trac
 function matchFile(file: MemoryFile, matcher: RegexMatcher, raw: boolean): SelectedFile[] {
   const { body, description, name } = file.parts;
   const text = raw ? [file.text] : [body, description, name].filter((part) => part !== undefined);
-  const ranges = matcher.findFirstRanges(text);
+  const ranges = matcher.findRangesInEach(text, 1).map(([range]) => range);
   const at = ranges.findIndex(Boolean);
   const range = ranges[at];
   return range

@@ -2,7 +2,7 @@
 
 import { IndexedCall } from "../../history/call.ts";
 import { listShellTouches } from "../../history/file-touches.ts";
-import { findMaskedFailure } from "../../insights/failures.ts";
+import { findHiddenCheck, findMaskedFailure } from "../../insights/failures.ts";
 import { isFileEdit } from "../../model/event.ts";
 import { groupBy } from "../../model/group-by.ts";
 import type { Session } from "../../model/session.ts";
@@ -43,7 +43,7 @@ export function readCallAttempts(history: History, session: Session): CallAttemp
   /** Only a frequently run command can be a finding, so the output of others is not decompressed. */
   function failsBehindPipe(call: IndexedCall, command: string | null): boolean {
     if (!command?.includes("|") || (runs.get(command)?.length ?? 0) < TOO_OFTEN) return false;
-    const { result } = call;
+    const result = findHiddenCheck({ command }) && call.result;
     return result !== undefined && findMaskedFailure({ command }, result) !== undefined;
   }
   return records.flatMap((record, i) => {

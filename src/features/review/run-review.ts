@@ -4,16 +4,17 @@ import { getSessionTitle } from "../../history/fields.ts";
 import { resolveSession } from "../../history/find-session.ts";
 import { getProjectName } from "../../history/scope.ts";
 import { explainEmptySelection, selectSessions } from "../../history/select.ts";
+import { mapSessions } from "../../history/session-tasks.ts";
 import { formatNumber, pluralize } from "../../model/amounts.ts";
 import { type Line, toBold, toDim, toSpan } from "../../model/line.ts";
 import { collapseWhitespace, sanitizeLine, shorten } from "../../model/safe-text.ts";
-import type { Session } from "../../model/session.ts";
 import { formatLocalTime } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { createCallGetters } from "../calls/fields.ts";
-import { type CallAttempt, readCallAttempts } from "./attempts.ts";
+import type { CallAttempt } from "./attempts.ts";
 import { DEFAULT_REVIEW_LIMIT, type ReviewValues } from "./options.ts";
-import { extractErrorText, findWaste, type Waste, type WasteKind } from "./waste.ts";
+import { extractErrorText, type Waste, type WasteKind } from "./waste.ts";
+import { reviewSession, WASTED_CALLS } from "./wasted-calls.ts";
 
 const FINDINGS_IN_A_LIST = 3;
 const OUTPUT_LENGTH = 300;
@@ -24,17 +25,6 @@ const WORDS: Readonly<Record<WasteKind, readonly [label: string, what: (times: s
   repeated_failure: ["Repeated failure", (times) => `failed ${times} times in the same way`],
   reread: ["Reread", (times) => `read ${times} times, unchanged`],
 };
-
-function reviewSession(history: History, session: Session) {
-  const { members } = history.catalog.getSubtree(session);
-  const found = members.flatMap((member) => findWaste(readCallAttempts(history, member)));
-  return {
-    session,
-    found: found.sort((a, b) => b.attempts.length - a.attempts.length),
-    calls: members.reduce((sum, { toolCalls }) => sum + toolCalls, 0),
-    wasted: found.reduce((sum, { attempts }) => sum + attempts.length - 1, 0),
-  };
-}
 
 function toFindingRow({ kind, attempts }: Waste<CallAttempt>) {
   const [{ call, tool, failed }] = attempts;
@@ -95,14 +85,17 @@ export async function runReview(values: ReviewValues, run: CommandContext): Prom
   const named = values.session === undefined ? undefined : resolveSession(values.session, history, values.agent);
   const sessions = named ? [named] : (await selectSessions(values, history, run.now)).map(({ session }) => session);
   if (sessions.length === 0) run.note(await explainEmptySelection(values, history, run.now));
-  const reviews = history.index.withSnapshot(() => sessions.map((session) => reviewSession(history, session)));
+  const reviews = Array.from(mapSessions(history, sessions, WASTED_CALLS, null), ([session, counts]) => ({
+    session,
+    ...counts,
+  }));
   const wasteful = reviews.filter(({ wasted }) => wasted > 0).sort((a, b) => b.wasted - a.wasted || a.calls - b.calls);
   const shown = named ? reviews : wasteful.slice(0, (values.max_results ?? DEFAULT_REVIEW_LIMIT) || undefined);
   const data = {
     reviewed_sessions: reviews.length,
     wasteful_sessions: wasteful.length,
     wasted_calls: wasteful.reduce((sum, { wasted }) => sum + wasted, 0),
-    sessions: shown.map((review) => toSessionRow(history, review)),
+    sessions: shown.map(({ session }) => toSessionRow(history, reviewSession(history, session))),
   };
   if (named || sessions.length === 0)
     return { type: "document", data, lines: data.sessions.flatMap((row) => renderSession(row, row.findings.length)) };

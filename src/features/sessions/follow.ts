@@ -38,7 +38,7 @@ export async function* followMessages(opened: History, start: Session, parts: Me
 export async function* followRaw(opened: History, start: Session): AsyncGenerator<Uint8Array> {
   let offset = 0;
   for await (const [, session] of watchSession(opened, start)) {
-    for await (const block of streamRawRecords(opened.context, session, offset)) {
+    for (const block of streamRawRecords(opened.context, session, offset)) {
       offset += block.length;
       yield block;
     }

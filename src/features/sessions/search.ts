@@ -7,8 +7,10 @@ import { MATCHING, REDACTION, SCOPE } from "../../command/shared-options.ts";
 import { FILTERS } from "../../command/tool.ts";
 import type { ListLimit } from "../../command/tool-call.ts";
 import { getSessionTitle } from "../../history/fields.ts";
+import { FIRST_MATCH } from "../../history/first-match.ts";
 import { describeWiderScope, getProjectName, listSessionsInScope } from "../../history/scope.ts";
 import { createMatcher } from "../../history/select.ts";
+import { mapSessions } from "../../history/session-tasks.ts";
 import { createSnippet } from "../../history/snippet.ts";
 import { KINDS, type Kind } from "../../model/event.ts";
 import { asNumber } from "../../model/json.ts";
@@ -82,7 +84,8 @@ function toRow(history: History, session: Session, found: Occurrence, length: nu
 }
 
 async function runSearch(values: SearchValues, run: CommandContext): Promise<Result> {
-  const matcher = createMatcher(resolvePattern(values));
+  const pattern = resolvePattern(values);
+  const matcher = createMatcher(pattern);
   const kinds = resolveKinds(values);
   const history = await run.history();
   const occurrences = new Occurrences(history.texts, matcher, kinds);
@@ -93,7 +96,8 @@ async function runSearch(values: SearchValues, run: CommandContext): Promise<Res
   const wanted = values.max_matches === undefined ? most + 1 : most;
   function* generateRows(): Generator<Row> {
     let count = 0;
-    for (const session of sessions) {
+    for (const [session, matched] of mapSessions(history, sessions, FIRST_MATCH, { pattern, kinds })) {
+      if (matched === null) continue;
       for (const found of occurrences.findAll(session, wanted - count)) {
         if (++count <= most) yield toRow(history, session, found, values.snippet_length ?? 240);
         else run.note(`Stopped at ${most} matches. --max-matches 0 gives all.`);

@@ -1,4 +1,5 @@
 /** Identifies the purpose of a shell command, so that a differently written retry can be recognized. */
+import { setLruEntry } from "../../model/lru.ts";
 import { type Invocation, parseInvocations } from "./invocations.ts";
 import { parseShellArguments, resolveShellPath } from "./words.ts";
 
@@ -121,8 +122,15 @@ function describeJob({ program, args, checked, folder }: Invocation): ShellJob |
   return { ...describeWork(words, args), checked, place, language };
 }
 
-export function listJobs(line: string, folder?: string): ShellJob[] {
-  return parseInvocations(line, { folder }).flatMap((invocation) => describeJob(invocation) ?? []);
+/** Agents run the same lines again and again. */
+const recentJobs = new Map<string, readonly ShellJob[]>();
+const RECENT_LINES = 200;
+
+export function listJobs(line: string, folder?: string): readonly ShellJob[] {
+  const key = `${folder}\0${line}`;
+  const jobs = recentJobs.get(key) ?? parseInvocations(line, { folder }).flatMap((each) => describeJob(each) ?? []);
+  setLruEntry(recentJobs, key, jobs, RECENT_LINES);
+  return jobs;
 }
 
 /** Whether `later` does all that `earlier` did. A run of other tests does not, and a run of all tests does. */

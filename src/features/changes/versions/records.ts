@@ -1,44 +1,20 @@
 /** Reads what a session's own records, and its agent's copies, hold of a file. The index has neither. */
-import { closeSync, lstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { FileRecord } from "../../../agents/agent.ts";
 import { getAgent } from "../../../agents/roots.ts";
 import { MAX_LINE_BYTES } from "../../../agents/shared/lines.ts";
 import type { Context } from "../../../config/context.ts";
-import { findSessionBackup } from "../../../history/backups.ts";
+import { findSessionBackup, streamRawRecords } from "../../../history/backups.ts";
 import { attempt } from "../../../model/attempt.ts";
 import { asRecord, parseJson } from "../../../model/json.ts";
 import { getBaseName } from "../../../model/paths.ts";
 import type { Resumable } from "../../../model/resumable.ts";
 import { getSourceKey, type Session } from "../../../model/session.ts";
 import { readBackupBytes } from "../../../vault/content.ts";
-import { findCurrentCopy } from "../../../vault/versions.ts";
-
-const BLOCK_BYTES = 512 * 1024;
-
-function* readBlocks(context: Context, session: Session): Generator<Buffer> {
-  if (session.kept) {
-    const backup = findSessionBackup(context, session);
-    const [main] = backup ? findCurrentCopy(backup.path, backup.copies).files : [];
-    if (backup && main) yield* readBackupBytes(backup.path, main);
-    return;
-  }
-  const pieces = getAgent(session).raw?.(session);
-  if (pieces) {
-    for (const piece of pieces) yield Buffer.from(piece);
-    return;
-  }
-  const file = openSync(session.path, "r");
-  try {
-    const block = Buffer.allocUnsafe(BLOCK_BYTES);
-    for (let count = readSync(file, block); count > 0; count = readSync(file, block)) yield block.subarray(0, count);
-  } finally {
-    closeSync(file);
-  }
-}
 
 /** Yields the lines of each block that have a match. All text is Latin-1, since decoding the rest would take longer. */
-function* findLines(blocks: Iterable<Buffer>, pattern: RegExp): Generator<string[]> {
+function* findLines(context: Context, session: Session, pattern: RegExp): Generator<string[]> {
   const pickLines = (text: string) => {
     const lines: string[] = [];
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
@@ -48,7 +24,7 @@ function* findLines(blocks: Iterable<Buffer>, pattern: RegExp): Generator<string
     return lines;
   };
   let rest = "";
-  for (const block of blocks) {
+  for (const block of streamRawRecords(context, session)) {
     const end = block.lastIndexOf("\n") + 1;
     yield end > 0 ? pickLines(rest + block.toString("latin1", 0, end)) : [];
     rest = (end > 0 || rest.length > MAX_LINE_BYTES ? "" : rest) + block.toString("latin1", end);
@@ -70,7 +46,7 @@ export function* readFileRecords(
       .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const pattern = new RegExp(endings.map(toPattern).join("|"), "g");
   const records: FileRecord[] = [];
-  const batches = findLines(readBlocks(context, session), pattern);
+  const batches = findLines(context, session, pattern);
   try {
     // Without its records, a session's calls are replayed from the index.
     for (let next = attempt(() => batches.next()); next && !next.done; next = attempt(() => batches.next())) {

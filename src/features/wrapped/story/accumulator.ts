@@ -11,8 +11,8 @@ const SMALL_HOURS_END = 5;
 const SHORT_PROMPT = 40;
 
 class Counter extends Map<string, number> {
-  add(key: string): void {
-    this.set(key, (this.get(key) ?? 0) + 1);
+  add(key: string, count = 1): void {
+    this.set(key, (this.get(key) ?? 0) + count);
   }
 
   /** Ties go to the first key in alphabetical order. */
@@ -33,6 +33,25 @@ export type Conversation = Readonly<{
   /** A path for each change. */
   edited: readonly string[];
 }>;
+
+const TOTALS = [
+  "replies",
+  "calls",
+  "agreements",
+  "agentApologies",
+  "ownApologies",
+  "courtesies",
+  "swearing",
+  "interruptions",
+  "compactions",
+  "smallHours",
+  "weekend",
+] as const;
+const COUNTERS = ["words", "shortPrompts", "projects", "edits"] as const;
+
+/** An accumulator's data, as another thread can send it. */
+export type ConversationCounts = Pick<ConversationAccumulator, (typeof TOTALS)[number] | "longest" | "lengths"> &
+  Record<(typeof COUNTERS)[number], ReadonlyMap<string, number>>;
 
 export class ConversationAccumulator {
   replies = 0;
@@ -72,6 +91,13 @@ export class ConversationAccumulator {
     this.calls += calls;
     for (const path of edited) this.edits.add(path);
     if (this.prompts - before > this.longest.prompts) this.longest = { title, prompts: this.prompts - before };
+  }
+
+  merge(other: ConversationCounts): void {
+    for (const name of TOTALS) this[name] += other[name];
+    for (const name of COUNTERS) for (const [key, count] of other[name]) this[name].add(key, count);
+    for (const length of other.lengths) this.lengths.push(length);
+    if (other.longest.prompts > this.longest.prompts) this.longest = other.longest;
   }
 
   #addPrompt(text: string, at: number | null): void {

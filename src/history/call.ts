@@ -14,6 +14,7 @@ export class IndexedCall {
     readonly history: History,
     readonly session: Session,
     readonly record: CallRecord,
+    readonly texts = history.texts,
   ) {}
 
   /** The time to sort and filter by. A call without a timestamp takes its session's. */
@@ -27,9 +28,7 @@ export class IndexedCall {
   }
 
   #readEntry(entry: number | null, textKind: number): StoredEntry | undefined {
-    return entry === null
-      ? undefined
-      : this.history.texts.readEntries(this.session.row, entry, entry + 1, [textKind])[0];
+    return entry === null ? undefined : this.texts.readEntries(this.session.row, entry, entry + 1, [textKind])[0];
   }
 
   get #storedCall(): StoredEntry | undefined {

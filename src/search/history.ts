@@ -37,6 +37,8 @@ export class History {
   readonly roots: readonly Root[];
   readonly index: Index;
   readonly texts: TextStore;
+  /** Only for text that is counted or compared, and never shown. */
+  readonly unmaskedTexts: TextStore;
   readonly catalog: Catalog;
   /** Secrets are masked in all of its texts and titles, before they are searched or cut. */
   readonly masked: boolean;
@@ -58,6 +60,7 @@ export class History {
     this.roots = listRoots(context.host, context.settings);
     this.index = index;
     this.texts = new TextStore(index, this.masked ? maskSecrets : undefined);
+    this.unmaskedTexts = this.masked ? new TextStore(index) : this.texts;
     this.#moves = readFolderMoves(getVaultFolder(context), context.host.home);
     this.#projects = new Projects(context.host.home, this.#moves);
     this.#marks = readEffectiveMarks(getVaultFolder(context), this.roots);

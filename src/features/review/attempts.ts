@@ -48,6 +48,7 @@ export function readCallAttempts(history: History, session: Session): CallAttemp
   }
   return records.flatMap((record, i) => {
     const call = new IndexedCall(history, session, record);
+    const unmasked = new IndexedCall(history, session, record, history.unmaskedTexts);
     const { entry, name, action, command, folder, failed, result } = record;
     if (entry < session.ownFrom || result === null || record.cause) return [];
     const before = records[i - 1];
@@ -61,15 +62,15 @@ export function readCallAttempts(history: History, session: Session): CallAttemp
       command,
       folder,
       files,
-      failed: failed || failsBehindPipe(call, command),
+      failed: failed || failsBehindPipe(unmasked, command),
       turn,
       changed: isFileEdit(record) && !failed ? files : listShellTouches(call, true).map(({ file }) => file),
       compactions() {
         compactions ??= listCompactions(history, session);
         return compactions.filter((number) => number < entry).length;
       },
-      input: () => JSON.stringify(call.details?.input),
-      output: () => call.result?.text ?? "",
+      input: () => JSON.stringify(unmasked.details?.input),
+      output: () => unmasked.result?.text ?? "",
     };
   });
 }

@@ -1,24 +1,17 @@
 import type { CommandContext } from "../../command/command-context.ts";
 import type { Result } from "../../command/result.ts";
-import { getSessionTitle } from "../../history/fields.ts";
 import { resolveSession } from "../../history/find-session.ts";
-import { getProjectName } from "../../history/scope.ts";
 import { explainEmptySelection, selectSessions } from "../../history/select.ts";
 import { mapSessions } from "../../history/session-tasks.ts";
 import { formatNumber, pluralize } from "../../model/amounts.ts";
 import { type Line, toBold, toDim, toSpan } from "../../model/line.ts";
 import { collapseWhitespace, sanitizeLine, shorten } from "../../model/safe-text.ts";
 import { formatLocalTime } from "../../model/time-spec.ts";
-import type { History } from "../../search/history.ts";
-import { createCallGetters } from "../calls/fields.ts";
-import type { CallAttempt } from "./attempts.ts";
 import { DEFAULT_REVIEW_LIMIT, type ReviewValues } from "./options.ts";
-import { extractErrorText, type Waste, type WasteKind } from "./waste.ts";
-import { reviewSession, WASTED_CALLS } from "./wasted-calls.ts";
+import { SESSION_REVIEW, type SessionReview } from "./session-review.ts";
+import type { WasteKind } from "./waste.ts";
 
 const FINDINGS_IN_A_LIST = 3;
-const OUTPUT_LENGTH = 300;
-const FIELD = createCallGetters(OUTPUT_LENGTH);
 
 const WORDS: Readonly<Record<WasteKind, readonly [label: string, what: (times: string) => string]>> = {
   retry_loop: ["Retry loop", (times) => `failed ${times} times with nothing changed in between`],
@@ -26,36 +19,7 @@ const WORDS: Readonly<Record<WasteKind, readonly [label: string, what: (times: s
   reread: ["Reread", (times) => `read ${times} times, unchanged`],
 };
 
-function toFindingRow({ kind, attempts }: Waste<CallAttempt>) {
-  const [{ call, tool, failed }] = attempts;
-  return {
-    kind,
-    count: attempts.length,
-    tool,
-    subject: String(FIELD.subject({ call })),
-    output: failed ? extractErrorText(String(FIELD.output({ call }) ?? "")) : null,
-    subagent_id: call.session.subagent ? call.session.id : null,
-    path: call.session.path,
-    position: call.position,
-    calls: attempts.map((each) => ({ called_at: FIELD.called_at(each), position: each.call.position })),
-  };
-}
-
-function toSessionRow(history: History, { session, found, calls, wasted }: ReturnType<typeof reviewSession>) {
-  return {
-    agent: session.agent,
-    id: session.id,
-    title: getSessionTitle(history, session),
-    project: history.mask(getProjectName(session)),
-    modified_at: new Date(session.modifiedAt),
-    path: session.path,
-    tool_calls: calls,
-    wasted_calls: wasted,
-    findings: found.map(toFindingRow),
-  };
-}
-
-function renderSession(row: ReturnType<typeof toSessionRow>, most: number): Line[] {
+function renderSession(row: SessionReview, most: number): Line[] {
   const formatId = (id: string) => sanitizeLine(`${row.agent}:${id}`);
   const findings = row.findings.slice(0, most).flatMap(({ kind, count, tool, subject, output, ...place }): Line[] => {
     const [label, what] = WORDS[kind];
@@ -85,17 +49,16 @@ export async function runReview(values: ReviewValues, run: CommandContext): Prom
   const named = values.session === undefined ? undefined : resolveSession(values.session, history, values.agent);
   const sessions = named ? [named] : (await selectSessions(values, history, run.now)).map(({ session }) => session);
   if (sessions.length === 0) run.note(await explainEmptySelection(values, history, run.now));
-  const reviews = Array.from(mapSessions(history, sessions, WASTED_CALLS, null), ([session, counts]) => ({
-    session,
-    ...counts,
-  }));
-  const wasteful = reviews.filter(({ wasted }) => wasted > 0).sort((a, b) => b.wasted - a.wasted || a.calls - b.calls);
+  const reviews = Array.from(mapSessions(history, sessions, SESSION_REVIEW, null), ([, review]) => review);
+  const wasteful = reviews
+    .filter(({ wasted_calls }) => wasted_calls > 0)
+    .sort((a, b) => b.wasted_calls - a.wasted_calls || a.tool_calls - b.tool_calls);
   const shown = named ? reviews : wasteful.slice(0, (values.max_results ?? DEFAULT_REVIEW_LIMIT) || undefined);
   const data = {
     reviewed_sessions: reviews.length,
     wasteful_sessions: wasteful.length,
-    wasted_calls: wasteful.reduce((sum, { wasted }) => sum + wasted, 0),
-    sessions: shown.map(({ session }) => toSessionRow(history, reviewSession(history, session))),
+    wasted_calls: wasteful.reduce((sum, { wasted_calls }) => sum + wasted_calls, 0),
+    sessions: shown,
   };
   if (named || sessions.length === 0)
     return { type: "document", data, lines: data.sessions.flatMap((row) => renderSession(row, row.findings.length)) };

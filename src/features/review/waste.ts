@@ -57,6 +57,11 @@ function getGoalKey({ tool, action, command, folder, files }: ToolAttempt): stri
   return toKey(isFileEdit({ action }) && files.length > 0 ? "edit" : tool, folder, command?.trim() ?? files);
 }
 
+/** Failures with the same failure key have the same program key, which needs no output. */
+function getProgramKey({ tool, command, files }: ToolAttempt): string {
+  return command?.trim().split(/\s/, 1)[0] ?? (files.length > 0 ? files.join("\n") : tool);
+}
+
 /** Returns the same key for failures that carry the same information. */
 function getFailureKey(attempt: ToolAttempt): string {
   const { tool, command, folder, files } = attempt;
@@ -75,15 +80,22 @@ function mayChangeThings({ action, command, failed, changed }: ToolAttempt): boo
 
 /** A streak ends when one of its goals succeeds or fails differently, since that is progress. */
 function findFailureWaste<A extends ToolAttempt>(attempts: readonly A[]): Waste<A>[] {
-  if (attempts.filter(({ failed }) => failed).length < TOO_OFTEN) return [];
+  const related = groupBy(
+    attempts.filter(({ failed }) => failed),
+    getProgramKey,
+  );
+  if (![...related.values()].some(isOften)) return [];
+  // Outputs are read only where enough failures could be alike.
+  const identifyFailure = (attempt: A) =>
+    isOften(related.get(getProgramKey(attempt)) ?? []) ? getFailureKey(attempt) : getProgramKey(attempt);
   type Streak = { failure: string; attempts: A[]; open: boolean };
   const streaks: Streak[] = [];
   const [byFailure, byGoal] = [new Map<string, Streak>(), new Map<string, Streak>()];
   const changesBefore = new Map<A, number>();
   let changes = 0;
   for (const attempt of attempts) {
-    const goal = getGoalKey(attempt);
-    const failure = attempt.failed ? getFailureKey(attempt) : null;
+    const goal = attempt.failed || byGoal.size > 0 ? getGoalKey(attempt) : "";
+    const failure = attempt.failed ? identifyFailure(attempt) : null;
     const earlier = byGoal.get(goal);
     if (earlier && earlier.failure !== failure) earlier.open = false;
     byGoal.delete(goal);

@@ -7,14 +7,12 @@ import type { Period } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { listCallTimes, listEditTimes } from "../../store/calls.ts";
 import { TEXT_KIND } from "../../store/chunk.ts";
-import { TextStore } from "../../store/texts.ts";
+import type { TextStore } from "../../store/texts.ts";
 import { ConversationAccumulator, type ConversationCounts } from "./story/accumulator.ts";
 
 export const CONVERSATION_COUNTS: SessionTask<Period, ConversationCounts> = {
   name: "conversation counts",
   prepare(history, { start, end }) {
-    // Replies and notices are only counted, never quoted, so they need no masking.
-    const unmasked = new TextStore(history.index);
     return (session) => {
       const isInPeriod = (at: Time) => (at ?? session.modifiedAt) >= start && (at ?? session.modifiedAt) < end;
       function* readEntries(texts: TextStore, textKinds: readonly number[]): Generator<Entry> {
@@ -23,7 +21,7 @@ export const CONVERSATION_COUNTS: SessionTask<Period, ConversationCounts> = {
       }
       function* readSpoken(): Generator<Entry> {
         yield* readEntries(history.texts, [TEXT_KIND.user]);
-        yield* readEntries(unmasked, [TEXT_KIND.assistant, TEXT_KIND.other]);
+        yield* readEntries(history.unmaskedTexts, [TEXT_KIND.assistant, TEXT_KIND.other]);
       }
       const counts = new ConversationAccumulator();
       counts.add({

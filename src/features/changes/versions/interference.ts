@@ -9,7 +9,6 @@ import type { History } from "../../../search/history.ts";
 import { createShellSetting } from "../../../search/shell-setting.ts";
 import { type CallRecord, readCallRecords } from "../../../store/call-records.ts";
 import { TEXT_KIND } from "../../../store/chunk.ts";
-import type { TextStore } from "../../../store/texts.ts";
 import { findLastPrompt } from "../../../store/traces.ts";
 
 /** A call, or with no `entry` a moment between calls. `path` is the file's path as the session had it. */
@@ -18,11 +17,8 @@ export type Origin = Readonly<{ session: Session; entry?: number; at: number; pa
 /** After a longer pause, a person or a program has often changed the file. */
 const LONGEST_PAUSE_MS = 3_600_000;
 
-export function createInterferenceFinder(
-  history: History,
-  texts: TextStore,
-): (from: Origin, to: Origin) => Interference {
-  const { catalog, index } = history;
+export function createInterferenceFinder(history: History): (from: Origin, to: Origin) => Interference {
+  const { catalog, index, unmaskedTexts: texts } = history;
   const everyone = [...catalog.sessions, ...catalog.withheld];
   const listCommands = memoize((session: Session) => readCallRecords(index, [session.row], { commandHolds: [""] }));
   const getRewoundTest = memoize((session: Session) => createRewoundTest(history, session));
@@ -43,7 +39,8 @@ export function createInterferenceFinder(
     const judge = (session: Session, line: string, folder: string | null) => {
       const isNear = (place: string | null) =>
         session === to.session || [place, session.cwd].some((each) => each && isInFolder(to.path, each));
-      verdicts.add(judgeCommand(line, to.path, createShellSetting(history, session, folder), isNear));
+      if (!verdicts.has("command"))
+        verdicts.add(judgeCommand(line, to.path, createShellSetting(history, session, folder), isNear));
     };
     for (const session of everyone) {
       const isOwn = session === from.session || session === to.session;
@@ -57,6 +54,7 @@ export function createInterferenceFinder(
       };
       for (const call of listCommands(session).filter(isBetween)) judge(session, call.command ?? "", call.folder);
     }
+    if (verdicts.has("command")) return "command";
     // The user's own shell lines are notices, whose first line is the command.
     for (const session of new Set([from.session, to.session])) {
       const [start, end] = [session === from.session ? from.entry : 0, session === to.session ? to.entry : undefined];

@@ -21,7 +21,6 @@ import type { History } from "../../../search/history.ts";
 import { createShellSetting } from "../../../search/shell-setting.ts";
 import { type CallRecord, readCallRecords, readFileCalls } from "../../../store/call-records.ts";
 import { TEXT_KIND } from "../../../store/chunk.ts";
-import { TextStore } from "../../../store/texts.ts";
 import { createLooseRead, listChangeFacts, listCommandFacts, listRecordedFacts } from "./facts.ts";
 import { createInterferenceFinder, type Origin } from "./interference.ts";
 import { readFileBackup, readFileRecords, readRegularFile } from "./records.ts";
@@ -46,16 +45,14 @@ export function listSimilarPaths({ index, catalog }: History, path: string): str
 
 class FileEvents {
   readonly #history: History;
-  readonly #texts: TextStore;
   readonly #path: string;
   readonly #isFile: (path: string) => boolean;
   readonly #withheld: ReadonlySet<Session>;
   /** The copies of what a subagent edits are among those of the session that started it. */
   readonly #parents = new Set<Session>();
 
-  constructor(history: History, texts: TextStore, path: string) {
+  constructor(history: History, path: string) {
     this.#history = history;
-    this.#texts = texts;
     this.#path = path;
     this.#withheld = new Set(history.catalog.withheld);
     // Comparing the names first avoids a file system call for every file.
@@ -83,7 +80,7 @@ class FileEvents {
 
   #readCall({ source, entry, result: answer, failed }: CallRecord) {
     const read = (number: number, kind: number) =>
-      this.#texts.readEntries(source, number, number + 1, [kind])[0]?.entry;
+      this.#history.unmaskedTexts.readEntries(source, number, number + 1, [kind])[0]?.entry;
     const call = read(entry, TEXT_KIND.input);
     const result = answer === null ? undefined : read(answer, failed ? TEXT_KIND.failure : TEXT_KIND.output);
     return { call: call?.type === "call" ? call : undefined, result: result?.type === "result" ? result : undefined };
@@ -198,14 +195,13 @@ function mayHaveCrlf(events: readonly Event[], path: string, present: string | u
 }
 
 function* buildTimeline(history: History, path: string, until?: Origin, moves = 0): Resumable<FileTimeline<Origin>> {
-  const texts = new TextStore(history.index);
-  const all = yield* new FileEvents(history, texts, path).read();
+  const all = yield* new FileEvents(history, path).read();
   const isLater = ({ origin: { session, entry = -1, at } }: Event) =>
     until && (session === until.session && entry >= 0 ? entry >= (until.entry ?? 0) : at > until.at);
   const { real } = identifyFolder(path);
   const present = real === null ? undefined : readRegularFile(real)?.toString();
   const timeline = new FileTimeline({
-    findInterference: createInterferenceFinder(history, texts),
+    findInterference: createInterferenceFinder(history),
     mayHaveCrlf: mayHaveCrlf(all, path, present),
   });
   for (const event of all.filter((event) => !isLater(event))) {

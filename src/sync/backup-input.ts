@@ -8,6 +8,7 @@ import { readSource } from "../agents/read-source.ts";
 import { getAgent, type Root } from "../agents/roots.ts";
 import { isDatabaseName } from "../agents/shared/tracked-fs.ts";
 import { attempt } from "../model/attempt.ts";
+import { getOrCreate } from "../model/memoize.ts";
 import type { Session, SessionFacts } from "../model/session.ts";
 import { withOpenFile } from "../runtime/open-file.ts";
 import { TEXT_KIND } from "../store/chunk.ts";
@@ -36,17 +37,6 @@ function toKnownFacts(session: Session): SessionFacts {
   return { id, subagent, archived, automated, resumable, ...known };
 }
 
-/** A large file is copied in many batches, and without this cache each would read all its prompts again. */
-const promptChecksums = new WeakMap<Session, number[]>();
-
-function listPromptChecksums(texts: TextStore, session: Session): number[] {
-  const digests =
-    promptChecksums.get(session) ??
-    Array.from(texts.streamEntries(session.row, [TEXT_KIND.user]), (stored) => stored.getDigest());
-  promptChecksums.set(session, digests);
-  return digests;
-}
-
 /** A reply at the end may still be growing, and calls that wait may get their results in any order. */
 function findSettledPrefix(texts: TextStore, { row, entryCount }: Session): TextCheckpoint | undefined {
   const last = texts.readEntry(row, entryCount - 1);
@@ -60,6 +50,18 @@ function describeReply(texts: TextStore, { row }: Session, number: number, lengt
   const text = entry?.type === "reply" ? entry.text.slice(0, length) : undefined;
   return text === undefined ? undefined : [number, text.length, crc32(text)];
 }
+
+function measureText(texts: TextStore, session: Session) {
+  return {
+    entries: session.entryCount,
+    promptDigests: Array.from(texts.streamEntries(session.row, [TEXT_KIND.user]), (stored) => stored.getDigest()),
+    settled: findSettledPrefix(texts, session),
+    lastReply: describeReply(texts, session, session.entryCount - 1),
+  };
+}
+
+/** A large file is copied in many batches, and without this cache each would read the text again. */
+const measured = new WeakMap<Session, ReturnType<typeof measureText>>();
 
 const isRegular = (path: string, stat = statSync) => attempt(() => stat(path).isFile());
 
@@ -99,10 +101,7 @@ export function withBackupInput<T>(
   const { root, source, session, needs, exclude } = candidate;
   const { key, path, others = [], fingerprint, modifiedAt, facts = {} } = source;
   const counts = {
-    entries: session.entryCount,
-    promptDigests: listPromptChecksums(texts, session),
-    settled: findSettledPrefix(texts, session),
-    lastReply: describeReply(texts, session, session.entryCount - 1),
+    ...getOrCreate(measured, session, () => measureText(texts, session)),
     hasReply: ([entry, length, checksum]: LastReply) => describeReply(texts, session, entry, length)?.[2] === checksum,
     startsWith: ([entry, digest]: TextCheckpoint) => texts.readEntry(session.row, entry)?.getDigest() === digest,
   };

@@ -1,6 +1,7 @@
 import { Box, Transform } from "ink";
 import { createContext, useContext } from "react";
 import { type Line, measureLine, paint, toSpan, truncate } from "../src/model/line.ts";
+import { createOwnedCache } from "../src/model/memoize.ts";
 import { markPrerendered } from "../src/view/prerendered.ts";
 
 type Painter = (line: Line) => string;
@@ -9,6 +10,8 @@ type Painter = (line: Line) => string;
 export const PainterContext = createContext<Painter>((line) => paint(line, "color"));
 
 type Props = Readonly<{ lines: readonly Line[]; width: number; height?: number }>;
+
+const painted = createOwnedCache<string>();
 
 function renderLine(line: Line, room: number, paintLine: Painter): string {
   const width = measureLine(line);
@@ -21,12 +24,11 @@ function renderLine(line: Line, room: number, paintLine: Painter): string {
  */
 export function Pane({ lines, width, height = lines.length }: Props) {
   const paintLine = useContext(PainterContext);
+  const render = (line: Line) => painted(line, [width, paintLine], () => renderLine(line, width, paintLine));
   if (height <= 0 || width <= 0) return null;
   return (
     <Box width={width} height={height} flexShrink={0}>
-      <Transform transform={(_, y) => renderLine(lines[y] ?? [], width, paintLine)}>
-        {".\n".repeat(height).trimEnd()}
-      </Transform>
+      <Transform transform={(_, y) => render(lines[y] ?? [])}>{".\n".repeat(height).trimEnd()}</Transform>
     </Box>
   );
 }

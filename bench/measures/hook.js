@@ -83,5 +83,8 @@ export async function measureEveryHook(workspace) {
     const times = await interleave(runs, { small: createTrial(small), large: createTrial(large) });
     rows.push(reportSizes(`Hook ${name}`, times, { small, large }));
   }
+  // This waits for the backup that the last hook began.
+  workspace.ah(["sync"]);
+  await pause(1000);
   return rows;
 }

@@ -18,3 +18,18 @@ export function memoize<Key, Value>(compute: (key: Key) => Value): (key: Key) =>
   const cache = new Map<Key, Value>();
   return (key) => getOrCreate(cache, key, compute);
 }
+
+/**
+ * Returns a function that keeps one value for each owner, for as long as the owner lives. It computes the value again
+ * when an input differs from the last time.
+ */
+export function createOwnedCache<Value>() {
+  const cache = new WeakMap<object, Readonly<{ inputs: readonly unknown[]; value: Value }>>();
+  return (owner: object, inputs: readonly unknown[], compute: () => Value): Value => {
+    const known = cache.get(owner);
+    if (known?.inputs.every((input, i) => input === inputs[i])) return known.value;
+    const value = compute();
+    cache.set(owner, { inputs, value });
+    return value;
+  };
+}

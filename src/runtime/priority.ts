@@ -8,7 +8,7 @@ export const NICENESS = { awaited: 3, background: 15 } as const;
 
 /** Only on Linux does a thread have a priority of its own. */
 export function lowerThreadPriority(): void {
-  if (process.platform === "linux") attempt(() => setPriority(NICENESS.awaited));
+  if (process.platform === "linux") attempt(() => setPriority(8));
 }
 
 /** Also lowers the process's autogroup, because Linux may schedule a detached process as a group of its own. */

@@ -3,6 +3,7 @@
 import { buildLaunch, type LaunchRequest } from "../history/launch.ts";
 import { pluralize } from "../model/amounts.ts";
 import { type Line, measureLine, toSpan, truncate } from "../model/line.ts";
+import { createOwnedCache } from "../model/memoize.ts";
 import { shortenPath } from "../model/paths.ts";
 import type { Session } from "../model/session.ts";
 import { formatShellCommand, type Launch } from "../system/launch.ts";
@@ -108,10 +109,12 @@ export function getAcceptLabel(state: BrowserState): string {
   return getKeyLabel(state, state.dialog ? "dialog.accept" : state.reader ? "reader.accept" : "list.accept");
 }
 
+const launches = createOwnedCache<ReturnType<typeof buildLaunch>>();
+
 /** Shows what Enter will run, and where. If the line is too long, the id is shortened first. */
 export function renderLaunchLine(state: BrowserState, { row, request }: LaunchAttempt, width: number): Line {
   const { session, currentBranch, folderGone } = row;
-  const launch = buildLaunch(state.context, session, request);
+  const launch = launches(row, [JSON.stringify(request)], () => buildLaunch(state.context, session, request));
   if ("refused" in launch) return [toSafeSpan(launch.refused, WARNING)];
   const enter = getAcceptLabel(state);
   if (isLocalBackupOnly(session) && !request.extraArgs)

@@ -4,7 +4,7 @@ import type { ColumnName } from "../../config/browser-settings.ts";
 import { formatNumber } from "../../model/amounts.ts";
 import { groupBy } from "../../model/group-by.ts";
 import { fit, type Line, measureLine, type Style, toSpan } from "../../model/line.ts";
-import { memoize } from "../../model/memoize.ts";
+import { createOwnedCache, memoize } from "../../model/memoize.ts";
 import { findCommonPrefix, sanitizeLine } from "../../model/safe-text.ts";
 import { measureText, takeWidth } from "../../model/width.ts";
 import type { Listing, ListRequest, ListRow } from "../protocol.ts";
@@ -182,12 +182,11 @@ function isInTail(name: ColumnName): boolean {
   return name === "prompts" || name === "age";
 }
 
-let last: Readonly<{ inputs: readonly unknown[]; plan: ColumnPlan }> | undefined;
+const plans = createOwnedCache<ColumnPlan>();
 
 /** The plan is made from all the rows, so that columns stay put while they scroll. It is cached between frames. */
 export function planColumns(...inputs: Parameters<typeof createPlan>): ColumnPlan {
-  if (!last?.inputs.every((input, index) => input === inputs[index])) last = { inputs, plan: createPlan(...inputs) };
-  return last.plan;
+  return plans(inputs[0], inputs, () => createPlan(...inputs));
 }
 
 /** A name is dimmed where it repeats the row above, so that colour shows where it changes. */

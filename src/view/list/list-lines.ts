@@ -1,4 +1,5 @@
 import { type Line, restyle } from "../../model/line.ts";
+import { createOwnedCache } from "../../model/memoize.ts";
 import { type BrowserState, getLayout } from "../state.ts";
 import { DIM, renderRule, THEME, toSafeSpan } from "../widgets/theme.ts";
 import { planColumns, renderCells } from "./columns.ts";
@@ -9,6 +10,9 @@ import { renderRow } from "./row-lines.ts";
 
 /** In a list this long, a mark that every row has is left out. */
 const MANY_ROWS = 10;
+
+/** Most rows are the same from one frame to the next. */
+const renderedRows = createOwnedCache<Line[]>();
 
 export function renderList(state: BrowserState): Line[] {
   const { listing, selection, now, checked } = state;
@@ -34,11 +38,13 @@ export function renderList(state: BrowserState): Line[] {
         (listing.request.byProject ? isOnTop(row.group) : plan.project === "prefix") &&
         !row.inCurrentProject &&
         !row.threadPlace,
-      cells: renderCells(row, isFirst || group !== null ? undefined : rows[index - 1], plan, now),
       branches: drawBranches(rows, index),
       isOpen: rows[index + 1]?.threadPlace !== undefined,
     };
-    return [...heading, ...renderRow(row, index === selection.index, options)];
+    const above = isFirst || group !== null ? undefined : rows[index - 1];
+    const isSelected = index === selection.index;
+    const render = () => renderRow(row, isSelected, { ...options, cells: renderCells(row, above, plan, now) });
+    return [...heading, ...renderedRows(row, [isSelected, above, plan, ...Object.values(options)], render)];
   });
   const all = [...renderQueryNotes(state), ...lines];
   return state.lagging ? all.map((line) => restyle(line, { dim: true, bold: false })) : all;

@@ -2,6 +2,7 @@ import { getAgent } from "../../agents/roots.ts";
 import { describeQuotaStop } from "../../insights/limits.ts";
 import { pluralize } from "../../model/amounts.ts";
 import { type Line, measureLine, toSpan, truncate } from "../../model/line.ts";
+import { createOwnedCache } from "../../model/memoize.ts";
 import { getBaseName, shortenPath } from "../../model/paths.ts";
 import { formatTags } from "../../model/tags.ts";
 import { readBranch } from "../list/columns.ts";
@@ -75,6 +76,8 @@ export function renderIncidents({ analysis }: TranscriptPage, room: number): Lin
   return room < MIN_INCIDENT_CELLS ? count : truncate([...count, toSpan(": ", DIM), toSafeSpan(worst.command)], room);
 }
 
+const parts = createOwnedCache<HeadingPart[]>();
+
 /** In the order in which they are drawn. Empty lines are left out. */
 function listParts(state: BrowserState, width: number): HeadingPart[] {
   const { shown } = state.transcript;
@@ -126,7 +129,9 @@ export function renderPreviewHeading(state: BrowserState): Line[] {
   if (!preview) return [];
   const stacked = shape === "stacked";
   const budget = stacked ? Math.floor((preview.height - 1) / 4) : Math.floor(preview.height / 3);
-  const all = listParts(state, preview.width - 1)
+  const { transcript, now, context } = state;
+  const render = () => listParts(state, preview.width - 1);
+  const all = (transcript.shown ? parts(transcript.shown, [now, context, preview.width], render) : [])
     // The stacked preview has the rest on its two rules, or in the list above it.
     .filter(([name]) => !stacked || name === "urgent")
     .flatMap(([name, ...lines]) => lines.flatMap((line) => (line.length > 0 ? { name, line } : [])));

@@ -1,5 +1,7 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { createRawSearch } from "../../src/history/raw-match.ts";
 import { getEntryKind, listFragments } from "../../src/model/event.ts";
 import { containsNormalized, normalize, normalizeToBytes } from "../../src/model/normalize.ts";
 import { Occurrences } from "../../src/search/occurrences.ts";
@@ -69,8 +71,7 @@ function literals(texts) {
   );
 }
 
-test("a regex finds through the index just what a plain scan finds", async () => {
-  const { history, fragments, texts } = await someHistory();
+function patterns(texts) {
   const literal = literals(texts).map(quoted);
   const atom = fc.oneof(
     { arbitrary: literal, weight: 4 },
@@ -88,10 +89,44 @@ test("a regex finds through the index just what a plain scan finds", async () =>
   const pattern = fc
     .tuple(fc.array(atom, { maxLength: 1 }), literal, fc.array(atom, { maxLength: 1 }))
     .map((parts) => parts.flat().join(""));
+  return fc.array(pattern, { minLength: 1, maxLength: 2 }).map((choices) => choices.join("|"));
+}
+
+test("a raw search finds just the line that a plain scan finds", async () => {
+  const { history, texts } = await someHistory();
+  const lines = new Map(
+    history.catalog.sessions.map((each) => [each, readFileSync(each.path, "utf8").trimEnd().split("\n")]),
+  );
   let found = 0;
   fc.assert(
-    fc.property(fc.array(pattern, { minLength: 1, maxLength: 2 }), (choices) => {
-      const source = choices.join("|");
+    fc.property(fc.oneof(patterns(texts), fc.constantFrom("set", "kelvin")), (source) => {
+      const search = createRawSearch(history, new RegexMatcher(source));
+      for (const [session, all] of lines) {
+        const plain = all.find((line) => line.search(compilePattern(source)) >= 0);
+        expect(search(session)?.text).toBe(plain);
+        if (plain) found += 1;
+      }
+    }),
+    { seed: 2, numRuns: 200 },
+  );
+  expect(found).toBeGreaterThan(500);
+});
+
+test("a raw search finds a word that two blocks of the file share", async () => {
+  const home = makeHome();
+  writeSessions(home, [[prompt("PADDING boundary")]]);
+  const [{ path }] = (await openTestHistory(home)).catalog.sessions;
+  const text = readFileSync(path, "utf8");
+  writeFileSync(path, text.replace("PADDING", "x".repeat(96 * 1024 - text.indexOf("PADDING") - 4)));
+  const history = await openTestHistory(home);
+  expect(createRawSearch(history, new RegexMatcher("BOUNDARY"))(history.catalog.sessions[0])).toBeDefined();
+});
+
+test("a regex finds through the index just what a plain scan finds", async () => {
+  const { history, fragments, texts } = await someHistory();
+  let found = 0;
+  fc.assert(
+    fc.property(patterns(texts), (source) => {
       const occurrences = new Occurrences(history.texts, new RegexMatcher(source));
       for (const { session, all } of fragments) {
         const plain = all.flatMap(({ kind, text }, index) =>

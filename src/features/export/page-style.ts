@@ -35,6 +35,8 @@ a { color: var(--link); }
 summary { cursor: pointer; }
 code { font: 0.87em/1.55 var(--mono); }
 pre { margin: 0; padding: 10px 14px; overflow: auto; overflow-wrap: normal; tab-size: 4; line-height: 1.3; }
+/* Tab stops follow the font of the enclosing block, so the code has to be that block. */
+pre > code { display: block; }
 pre i { font-style: normal; }
 .keyword { color: var(--keyword); } .string { color: var(--string); } .literal { color: var(--literal); }
 .symbol, .section { color: var(--symbol); } .gutter { user-select: none; } .meta, .comment, .gutter { color: var(--muted); }

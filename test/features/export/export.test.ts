@@ -162,3 +162,17 @@ test("the page fits a phone, follows the dark setting, and prints light with eve
   await page.getByRole("button", { name: "Expand all" }).click();
   expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
 });
+
+test("a tab is four columns wide after a line number and in a diff", async (context) => {
+  const read = tool("Read", { file_path: "/work/app/a.go" }, "     1→\treturn\n     2→    return");
+  const { page } = await openExport(context, [
+    prompt("Look"),
+    read,
+    edit("/work/app/a.go", "x", "\treturn\n    return"),
+  ]);
+  await page.getByRole("button", { name: "Expand all" }).click();
+  for (const block of [".output", ".diff"]) {
+    const [tabbed, spaced] = await page.locator(`${block} .keyword`).all();
+    expect((await tabbed.boundingBox()).x).toBeCloseTo((await spaced.boundingBox()).x, 0);
+  }
+});

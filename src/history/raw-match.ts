@@ -5,7 +5,7 @@ import type { Session } from "../model/session.ts";
 import { getErrorCode } from "../model/user-error.ts";
 import type { History } from "../search/history.ts";
 import type { RegexMatcher } from "../search/regex-matcher.ts";
-import { findRequiredLiterals } from "../search/required-literals.ts";
+import { findRequiredLiterals, mayRequireMask } from "../search/required-literals.ts";
 import { streamRawRecords } from "./backups.ts";
 import { WholeLineDecoder } from "./masked-raw.ts";
 
@@ -37,7 +37,7 @@ function createLiteralTest(literals: readonly string[]): (blocks: Iterable<Buffe
 
 /** Returns a function that finds the first line of a session's records that matches. */
 export function createRawSearch({ context, masked }: History, matcher: RegexMatcher) {
-  const literals = findRequiredLiterals(matcher.pattern);
+  const literals = masked && mayRequireMask(matcher.pattern) ? null : findRequiredLiterals(matcher.pattern);
   const mayMatch = literals ? createLiteralTest(literals) : () => true;
 
   function searchLines(whole: string): TextMatch | undefined {

@@ -63,7 +63,8 @@ export class Occurrences {
     this.#texts = texts;
     this.#matcher = matcher;
     this.#textKinds = kinds.flatMap((kind) => TEXT_KINDS_BY_NAME[kind]);
-    this.#candidates = isSelective(matcher.need) ? texts.findCandidates(matcher.need) : null;
+    const need = matcher.findNeed(texts.masked);
+    this.#candidates = isSelective(need) ? texts.findCandidates(need) : null;
   }
 
   /** The rows of the only sessions that can hold any, where the index can tell. */

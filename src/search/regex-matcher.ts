@@ -1,9 +1,9 @@
 import { createContext, Script } from "node:vm";
 import type { Range } from "../model/normalize.ts";
 import { getErrorCode, UserError } from "../model/user-error.ts";
-import type { RequiredNgrams } from "../store/bloom-filter.ts";
+import { NO_REQUIREMENT, type RequiredNgrams } from "../store/bloom-filter.ts";
 import { compilePattern } from "./pattern.ts";
-import { findRequiredNgrams } from "./required-literals.ts";
+import { findRequiredNgrams, mayRequireMask } from "./required-literals.ts";
 
 /** A pattern starts with this time budget, and gains more for each character that it searches. */
 const ALLOWANCE_MS = 2000;
@@ -22,7 +22,6 @@ function interruptAfter(timeout: number, work: () => void): void {
 
 /** A user's regular expression, run under a time limit. */
 export class RegexMatcher {
-  readonly need: RequiredNgrams;
   readonly #source: string;
   readonly pattern: RegExp;
   readonly #guarded: boolean;
@@ -32,7 +31,11 @@ export class RegexMatcher {
     this.#source = source;
     this.pattern = compilePattern(source);
     this.#guarded = MAY_BACKTRACK.test(this.pattern.source);
-    this.need = findRequiredNgrams(this.pattern);
+  }
+
+  /** What stored text must hold to match, where it is searched `masked` or as it is. */
+  findNeed(masked: boolean): RequiredNgrams {
+    return masked && mayRequireMask(this.pattern) ? NO_REQUIREMENT : findRequiredNgrams(this.pattern);
   }
 
   /** For each text, where it matches; at most `limit` places in all. */

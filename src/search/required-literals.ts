@@ -1,5 +1,6 @@
 /** Works out which text every match of a regular expression must hold, so that most text need not be searched. */
 import type { AST } from "@eslint-community/regexpp";
+import { MASK } from "../insights/masking/heuristics.ts";
 import { normalizeToBytes } from "../model/normalize.ts";
 import { type RequiredNgrams, requireAll, requireAny, requireText } from "../store/bloom-filter.ts";
 
@@ -83,3 +84,16 @@ export function findRequiredLiterals(pattern: RegExp): string[] | null {
   const literals = toLiterals(parsePattern(pattern));
   return literals.includes("") ? null : literals;
 }
+
+function overlapsMask(piece: Piece): boolean {
+  if (typeof piece !== "string") return piece.some((sequence) => sequence.some(overlapsMask));
+  const text = piece.toLowerCase();
+  const sharesEnd = (_: string, at: number) => text.startsWith(MASK.slice(at)) || text.endsWith(MASK.slice(0, at + 1));
+  return text.includes(MASK) || MASK.includes(text) || [...MASK].some(sharesEnd);
+}
+
+/**
+ * Whether a match may take required text from a mask, which the stored text lacks. Masked text must then be searched in
+ * full: a filter would lose matches, and `redacted|GUESS` would tell whether a secret holds the guess.
+ */
+export const mayRequireMask = (pattern: RegExp) => overlapsMask(parsePattern(pattern));

@@ -39,7 +39,7 @@ export class TermMatcher {
     this.#matcher = term.type === "regex" ? new RegexMatcher(term.text) : null;
     this.needle = this.#matcher ? null : normalizeToBytes(term.text);
     this.mayNameFile = !this.#matcher && FILE_NAME.test(term.text);
-    this.#need = this.#matcher?.need ?? requireText(normalizeToBytes(term.text));
+    this.#need = this.#matcher?.findNeed(history.masked) ?? requireText(normalizeToBytes(term.text));
   }
 
   #getCache(): IndexCache {

@@ -48,6 +48,10 @@ export class TextStore {
     this.#prefilter = new ChunkPrefilter(index);
   }
 
+  get masked(): boolean {
+    return this.#mask !== undefined;
+  }
+
   /** The chunks that may meet the requirement. */
   findCandidates(need: RequiredNgrams): Candidates {
     if (!isSelective(need)) {

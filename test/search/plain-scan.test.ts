@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createRawSearch } from "../../src/history/raw-match.ts";
+import { makeExample } from "../../src/insights/masking/tokens.ts";
 import { getEntryKind, listFragments } from "../../src/model/event.ts";
 import { containsNormalized, normalize, normalizeToBytes } from "../../src/model/normalize.ts";
 import { Occurrences } from "../../src/search/occurrences.ts";
@@ -120,6 +121,16 @@ test("a raw search finds a word that two blocks of the file share", async () => 
   writeFileSync(path, text.replace("PADDING", "x".repeat(96 * 1024 - text.indexOf("PADDING") - 4)));
   const history = await openTestHistory(home);
   expect(createRawSearch(history, new RegexMatcher("BOUNDARY"))(history.catalog.sessions[0])).toBeDefined();
+});
+
+test.each([[[]], [["--raw-search"]]])("a masked search does not tell a right guess at a secret: %j", async (flags) => {
+  const home = makeHome();
+  const secret = `ghp_${makeExample(36)}`;
+  writeSessions(home, [[prompt(`use ${secret}`)]]);
+  for (const pattern of [`redacted|${secret.slice(0, 9)}`, "redacted|ghp_wrong", "use \\[r"]) {
+    const { stdout } = await home.run(["log", "-a", ...flags, "--redact", "-q", pattern, "-o", "matched"]);
+    expect(stdout).toContain("use [redacted]");
+  }
 });
 
 test("a regex finds through the index just what a plain scan finds", async () => {

@@ -47,6 +47,14 @@ describe("keys", () => {
     await pty.waitFor("[a down paste:2000 down b]");
   });
 
+  test("the line feeds and tabs in such a paste are part of it", async () => {
+    const pty = await openProbe();
+    pty.type("x");
+    await pty.waitFor("[x]");
+    pty.type(`${"\tshort line\n".repeat(50)}${KEYS.down}a\t`);
+    await pty.waitFor("[x paste:600 down a tab]");
+  });
+
   test.each([
     { typed: "early", seen: "[e a r l y]" },
     { typed: "go\r", seen: "[g o enter back:" },

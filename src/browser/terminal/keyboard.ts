@@ -19,21 +19,22 @@ const HANDOVER_PAUSE = 50;
 /** Nobody types this many characters at once. */
 const SHORTEST_PASTE = 200;
 
+const PASTED_KEYS: Readonly<Record<string, string>> = { tab: "\t", "ctrl+j": "\n" };
+
+function toPastedText(input: Input): string | undefined {
+  if (input.type === "key") return PASTED_KEYS[input.name];
+  return input.type === "text" ? input.text : undefined;
+}
+
 /** Some terminals do not bracket a paste. As keys, its characters would be slow to handle, and could run commands. */
 function joinPastedText(burst: readonly Input[]): Input[] {
-  const joined: Input[] = [];
-  let run: Extract<Input, { type: "text" }>[] = [];
-  for (const input of [...burst, null]) {
-    if (input?.type === "text") {
-      run.push(input);
-      continue;
-    }
-    if (run.length < SHORTEST_PASTE) joined.push(...run);
-    else joined.push({ type: "paste", text: run.map(({ text }) => text).join("") });
-    if (input) joined.push(input);
-    run = [];
+  const runs: Input[][] = [[]];
+  for (const input of burst) {
+    if (toPastedText(input) === undefined) runs.push([input], []);
+    else runs.at(-1)?.push(input);
   }
-  return joined;
+  const isPaste = (run: readonly Input[]) => run.filter(({ type }) => type === "text").length >= SHORTEST_PASTE;
+  return runs.flatMap((run) => (isPaste(run) ? { type: "paste", text: run.map(toPastedText).join("") } : run));
 }
 
 const isKey = (input: Input, name: string) => input.type === "key" && input.name === name;

@@ -2,8 +2,8 @@
 import { ACTIONS } from "../../model/event.ts";
 import type { Session } from "../../model/session.ts";
 import type { Step } from "../../model/step.ts";
+import type { History } from "../../search/history.ts";
 import { countCallsByTool } from "../../store/calls.ts";
-import type { Index } from "../../store/database.ts";
 
 /** Sums the time from each prompt to the agent's last step for it. The total stays 0 if the format has no timestamps. */
 export class WorkingTime {
@@ -21,8 +21,8 @@ export class WorkingTime {
 }
 
 /** Sorted by action, then by most calls. A fork's inherited calls are not counted. */
-export function countToolUses(index: Index, sessions: readonly Session[]) {
-  return countCallsByTool(index, sessions)
-    .map(([tool, action, calls, errors]) => ({ tool, action, calls, errors }))
+export function countToolUses(history: History, sessions: readonly Session[]) {
+  return countCallsByTool(history.index, sessions)
+    .map(([tool, action, calls, errors]) => ({ tool: history.maskName(tool), action, calls, errors }))
     .sort((a, b) => ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action) || b.calls - a.calls);
 }

@@ -41,7 +41,7 @@ function measure(history: History, session: Session) {
     tokens_are_lower_bound: hasPartialUsage(history.index, rows),
     tool_calls: sumMembers((member) => member.toolCalls),
     tool_errors: sumMembers((member) => member.toolErrors),
-    tools: countToolUses(history.index, members),
+    tools: countToolUses(history, members),
   };
   return { session, facts, changes };
 }

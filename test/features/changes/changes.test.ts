@@ -6,6 +6,7 @@ import { describe, expect, test } from "vitest";
 import { parseOpencodeToolEvents } from "../../../src/agents/opencode/tools.ts";
 import { createAddChange } from "../../../src/agents/shared/changes.ts";
 import { collectChanges } from "../../../src/insights/changes.ts";
+import { makeExample } from "../../../src/insights/masking/tokens.ts";
 import { FileReplay } from "../../../src/insights/replay.ts";
 import { bash, call, edit, prompt, reply, sessionId, tool, writeSession } from "../../support/claude-rows.ts";
 import * as codex from "../../support/codex-rows.ts";
@@ -250,4 +251,11 @@ test("what the shell changed counts in plan and compare, and diff says that it i
   expect(stdout).toMatch(/^Files changed +2 +2$/m);
   expect(stdout).toMatch(/^Elapsed +30s +30s$/m);
   expect(await patchOf(home, ID)).toContain("Edits left out: 2 through the shell");
+});
+
+test("ah compare masks the names of tools", async () => {
+  const home = makeHome();
+  for (const n of [1, 2]) writeSession(home, [prompt("go"), tool(`ghp_${makeExample(36)}`, {})], { id: sessionId(n) });
+  const [{ a }] = await home.json(["compare", sessionId(1), sessionId(2), "--redact"]);
+  expect(a.tools).toMatchObject([{ tool: "[redacted]" }]);
 });

@@ -21,7 +21,7 @@ export type ResumeOptions = Readonly<{
 }>;
 
 /** The arguments of `ah` that resume the session with this name. */
-export function listResumeArguments(name: string, options: ResumeOptions): string[] {
+function listResumeArguments(name: string, options: ResumeOptions): string[] {
   const { fork, force, redact, extraArgs } = options;
   return [
     "resume",

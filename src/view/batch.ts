@@ -50,7 +50,7 @@ export function nameBatch(batch: Batch): string {
 }
 
 /** One sentence for each reason, the most frequent first. */
-export function explainSkipped({ skipped }: Batch): string[] {
+function explainSkipped({ skipped }: Batch): string[] {
   const groups = [...groupBy(skipped, ({ reason }) => reason)].sort((a, b) => b[1].length - a[1].length);
   const sentences = groups.slice(0, REASONS_SHOWN).map(([reason, [first, ...others]]) => {
     const which = first && others.length === 0 ? quoteTitle(first.row) : formatNumber(others.length + 1);

@@ -48,11 +48,11 @@ test.each([
 
 test("a slow search gives every match once and in order", async () => {
   const home = makeHome();
-  const rowsOf = (n) => [prompt(`task ${n}`), bash("ls", `${"a".repeat(4000)}${n % 3 === 0 ? " a-1" : ""}`)];
+  const rowsOf = (n) => [prompt(`task ${n}`), bash("ls", `${"a".repeat(1000)}${n % 3 === 0 ? " a-1" : ""}`)];
   writeSessions(
     home,
-    Array.from({ length: 60 }, (_, n) => rowsOf(n)),
+    Array.from({ length: 180 }, (_, n) => rowsOf(n)),
   );
-  const { stdout } = await home.run(["log", "-a", "-q", "a+\\W\\d", "-o", "id"]);
-  expect(stdout.trim().split("\n")).toEqual(Array.from({ length: 20 }, (_, n) => sessionId(3 * n + 1)));
+  const { stdout } = await home.run(["log", "-a", "-q", "a+\\W\\d", "-o", "id", "-n", "0"]);
+  expect(stdout.trim().split("\n")).toEqual(Array.from({ length: 60 }, (_, n) => sessionId(3 * n + 1)));
 });

@@ -47,6 +47,14 @@ describe("keys", () => {
     await pty.waitFor("[a down paste:2000 down b]");
   });
 
+  test("once a run is long enough to be a paste, its line breaks are not Enter", async () => {
+    const pty = await openProbe();
+    pty.type("x");
+    await pty.waitFor("[x]");
+    pty.type(`${"word ".repeat(50)}\r`.repeat(10));
+    await pty.waitFor("[x paste:2510]");
+  });
+
   test("the line feeds and tabs in such a paste are part of it", async () => {
     const pty = await openProbe();
     pty.type("x");

@@ -52,6 +52,8 @@ export class Keyboard {
   #raw = false;
   #typedAhead = true;
   #moreCame = false;
+  /** The characters since the terminal last had nothing more to read. */
+  #charactersAtOnce = 0;
   #delivery: NodeJS.Immediate | undefined;
   #timer: NodeJS.Timeout | undefined;
 
@@ -93,6 +95,7 @@ export class Keyboard {
     clearImmediate(this.#delivery);
     this.#delivery = undefined;
     this.#inputs = [];
+    this.#charactersAtOnce = 0;
     this.#decoder = new KeyDecoder();
     this.#stream.setRawMode(false);
   }
@@ -108,7 +111,11 @@ export class Keyboard {
     for (const input of this.#decoder.push(bytes)) {
       // Before raw mode the terminal turned Enter into a line feed. With no text before it, it was pressed by accident.
       const wasEnter = this.#typedAhead && isKey(input, "ctrl+j");
-      if (!wasEnter) this.#inputs.push(input);
+      if (input.type === "text") this.#charactersAtOnce += 1;
+      // Terminals send a pasted line break as Enter.
+      if (this.#charactersAtOnce >= SHORTEST_PASTE && (wasEnter || isKey(input, "enter")))
+        this.#inputs.push({ type: "text", text: "\n" });
+      else if (!wasEnter) this.#inputs.push(input);
       else if (this.#inputs.some(({ type }) => type === "text")) this.#inputs.push({ type: "key", name: "enter" });
     }
     this.#scheduleDelivery();
@@ -134,6 +141,7 @@ export class Keyboard {
   #deliver(): void {
     const { timeout } = this.#decoder;
     this.#typedAhead = false;
+    if (!this.#endsWithHandoverKey()) this.#charactersAtOnce = 0;
     if (this.#endsWithHandoverKey()) this.#timer = setTimeout(() => this.#read(), HANDOVER_PAUSE);
     else if (timeout !== undefined) this.#timer = setTimeout(() => this.#flushIncompleteKey(), timeout);
     if (this.#inputs.length > 0) this.#onInputs?.(joinPastedText(this.#inputs.splice(0)));

@@ -29,7 +29,7 @@ export function openActions(state: BrowserState): BrowserState {
 }
 
 /** Each group has a column of its own where there is room. */
-export function layOutActions(width: number): Cell[][] {
+function layOutActions(width: number): Cell[][] {
   const count = clamp(Math.floor(width / COLUMN_CELLS.least), 1, ACTION_KINDS.length);
   const listCells = (group: ActionKind): Cell[] => [
     null,

@@ -7,7 +7,9 @@ const FIELDS = {
 const GROUPINGS = ["day", "week", "month", "agent", "model", "provider", "project", "session", "subagent"];
 
 /** The summary and every grouping of `ah stats` add up to the tokens that were generated. */
-export function measureTokens({ ah, truth }) {
+export function measureTokens({ ah, dropIndex, truth }) {
+  // The vault may still hold the sessions that another measure added.
+  dropIndex();
   const isExact = (args) => {
     const rows = ah(["stats", "-a", "--json", ...args])
       .stdout.split("\n")

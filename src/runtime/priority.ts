@@ -3,8 +3,8 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { setPriority } from "node:os";
 import { attempt } from "../model/attempt.ts";
 
-/** On a busy machine, a process at the first level gets about half of its usual share, and at the second a thirtieth. */
-export const NICENESS = { awaited: 4, background: 15 } as const;
+/** On a busy machine, a process at the first level gets about half the weight of another, and at the second a thirtieth. */
+export const NICENESS = { awaited: 3, background: 15 } as const;
 
 /** Only on Linux does a thread have a priority of its own. */
 export function lowerThreadPriority(): void {

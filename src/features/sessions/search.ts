@@ -83,6 +83,12 @@ function toRow(history: History, session: Session, found: Occurrence, length: nu
   };
 }
 
+/** For a pattern that the index cannot narrow, other cores help to rule sessions out. */
+function* filterMatching(history: History, sessions: readonly Session[], pattern: string, kinds: readonly Kind[]) {
+  for (const [session, matched] of mapSessions(history, sessions, FIRST_MATCH, { pattern, kinds }))
+    if (matched !== null) yield session;
+}
+
 async function runSearch(values: SearchValues, run: CommandContext): Promise<Result> {
   const pattern = resolvePattern(values);
   const matcher = createMatcher(pattern);
@@ -96,8 +102,7 @@ async function runSearch(values: SearchValues, run: CommandContext): Promise<Res
   const wanted = values.max_matches === undefined ? most + 1 : most;
   function* generateRows(): Generator<Row> {
     let count = 0;
-    for (const [session, matched] of mapSessions(history, sessions, FIRST_MATCH, { pattern, kinds })) {
-      if (matched === null) continue;
+    for (const session of occurrences.rows ? sessions : filterMatching(history, sessions, pattern, kinds)) {
       for (const found of occurrences.findAll(session, wanted - count)) {
         if (++count <= most) yield toRow(history, session, found, values.snippet_length ?? 240);
         else run.note(`Stopped at ${most} matches. --max-matches 0 gives all.`);

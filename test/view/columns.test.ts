@@ -68,3 +68,14 @@ test("a repeated project leaves its place to a long title", () => {
   view.list(["shop", "shop", "web"].map(inProject));
   expect(view.screen()).toMatch(/0 Carry.*… +shop .*\n.*1 Carry[^…]*… +now.*\n.*2 Carry.*… +web /);
 });
+
+test("the columns of a search's first page stay put while more rows arrive", () => {
+  const view = openView({ columns: 120, rows: 12 });
+  const createRows = (count, branch) =>
+    Array.from({ length: count }, (_, n) => makeRow(`${branch}${n}`, { session: { title: TITLE, branch } }));
+  const firstPage = createRows(20, "main");
+  view.list(firstPage, { ranked: true });
+  const before = view.screen().split("\n").slice(2, 9);
+  view.list([...firstPage, ...createRows(60, "feat/a-much-longer-name")], { ranked: true });
+  expect(view.screen().split("\n").slice(2, 9)).toEqual(before);
+});

@@ -134,9 +134,15 @@ function finishColumn({ name, values, width, style }: Candidate): PlannedColumn 
   return { name, width, style, texts: shortenDistinctly(COLUMNS[name].widths ? values : [], width) };
 }
 
-function createPlan(listing: Listing, chosen: readonly ColumnName[] | null, width: number, now: number): ColumnPlan {
+function createPlan(
+  listing: Listing,
+  rowCount: number,
+  chosen: readonly ColumnName[] | null,
+  width: number,
+  now: number,
+): ColumnPlan {
   // Folded members count too, so that unfolding moves no column.
-  const rows = listing.rows.flatMap((row) => (row.threadPlace ? [] : listWithMembers(row)));
+  const rows = listing.rows.slice(0, rowCount).flatMap((row) => (row.threadPlace ? [] : listWithMembers(row)));
   const candidates = listCandidates(rows, listing.request, chosen ?? DEFAULT_COLUMNS, now);
   const shortState = width < ROOM_FOR_STATE;
   const stateWidth = rows.some(({ activity }) => activity) ? GAP + (shortState ? 3 : STATE_CELL_WIDTH) : 0;
@@ -184,7 +190,7 @@ function isInTail(name: ColumnName): boolean {
 
 const plans = createOwnedCache<ColumnPlan>();
 
-/** The plan is made from all the rows, so that columns stay put while they scroll. It is cached between frames. */
+/** The plan is made from the first `rowCount` rows, and is cached between frames. */
 export function planColumns(...inputs: Parameters<typeof createPlan>): ColumnPlan {
   return plans(inputs[0], inputs, () => createPlan(...inputs));
 }

@@ -19,9 +19,12 @@ export function renderList(state: BrowserState): Line[] {
   if (!listing) return [];
   const { rows } = listing;
   const { width } = getLayout(state).list;
-  const plan = planColumns(listing, state.context.settings.browser.columns, width, now);
+  const visible = [...new Set(mapLinesToRows(state))];
+  // Columns must stay put while rows scroll, and also while a search adds rows below its first page.
+  const planned = listing.ranked && selection.top === 0 ? visible.length : rows.length;
+  const plan = planColumns(listing, planned, state.context.settings.browser.columns, width, now);
   const allGone = rows.length >= MANY_ROWS && rows.every(({ folderGone }) => folderGone);
-  const lines = [...new Set(mapLinesToRows(state))].flatMap((index) => {
+  const lines = visible.flatMap((index) => {
     const row = rows[index];
     if (!row) return [];
     const isFirst = index === selection.top;

@@ -65,7 +65,12 @@ describe("searching", () => {
 
   test("no match offers a query that has one", async () => {
     const pty = await browse(makeBrowserHistory());
-    await play(pty, [`agent:cod${tab}expire`, "without agent:codex"], [enter, matchSelectedRow("Login should expire")]);
+    await play(
+      pty,
+      ["agent:cod", "> agent:codex"],
+      [`${tab}expire`, "without agent:codex"],
+      [enter, matchSelectedRow("Login should expire")],
+    );
     expect(pty.lines()[0]).toMatch(/^> expire /);
   });
 
@@ -213,10 +218,10 @@ describe("the terminal", () => {
     const home = makeBrowserHistory();
     addSessions(home, ["認証エラー".repeat(12), `a${"認証".repeat(30)}`, "👩‍💻 cafe\u0301 ".repeat(12)]);
     const pty = await browse(home, { columns, ready: /5 here[\s\S]*No more/ });
-    // The notice about backups may take the last line of the panes.
-    const cells = Array.from({ length: 27 }, (_, y) => pty.terminal.buffer.active.getLine(y + 2));
+    // The notice about backups may take the last two lines of the panes.
+    const cells = Array.from({ length: 26 }, (_, y) => pty.terminal.buffer.active.getLine(y + 2));
     expect(cells.map((line) => line.getCell(columns - 1 - Math.round(columns * 0.38)).getChars()).join("")).toMatch(
-      /^[│├┤┼]{27}$/,
+      /^[│├┤┼]{26}$/,
     );
   });
 

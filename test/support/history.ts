@@ -63,7 +63,10 @@ export function runTestQuery(history, text, { exact = false, ...options } = {}) 
 export function dumpIndex(history) {
   return history.catalog.sessions.map(({ row, ...session }) => ({
     session,
-    entries: [...history.texts.streamEntries(row)],
+    entries: Array.from(history.texts.streamEntries(row), ({ getDigest, ...rest }) => ({
+      ...rest,
+      digest: getDigest(),
+    })),
     tables: ["prompts", "calls", "files", "edited_names", "usage", "usage_sums", "timelines"].map((table) =>
       history.index.queryRows(`SELECT * FROM ${table} WHERE source = ?`, row).map((columns) => columns.slice(1)),
     ),

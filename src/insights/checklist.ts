@@ -55,13 +55,10 @@ export function isOnlyUnticked(items: Checklist, callsSince: number): boolean {
 }
 
 /** Inherited turns count, since a fork goes on with its parent's list. Rewound turns and failed calls do not. */
-export function revisesChecklist(step: Step): step is Step & { plan: Plan } {
-  return step.type === "call" && step.plan !== undefined && !step.rewound && !step.result?.failed;
-}
-
 export function buildChecklist(steps: Iterable<Step>): Checklist {
   let items: Checklist = [];
-  for (const step of steps) if (revisesChecklist(step)) items = applyPlan(items, step.plan);
+  for (const step of steps)
+    if (step.type === "call" && step.plan && !step.rewound && !step.result?.failed) items = applyPlan(items, step.plan);
   return items;
 }
 

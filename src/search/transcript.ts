@@ -44,10 +44,6 @@ export class Transcript {
     this.#calls.set(copyEnd - 1, this.copyMarker);
   }
 
-  isRewound(entry: number): boolean {
-    return this.#rewound.some(([from, to]) => entry >= from && entry < to);
-  }
-
   /** The step that an entry is part of. */
   getStepNumber(entry: number): number {
     return this.#calls.get(entry) ?? entry;
@@ -82,7 +78,8 @@ export class Transcript {
   }
 
   #toStep({ number, entry }: StoredEntry, loaded: ReadonlyMap<number, StoredEntry>): Step {
-    const standing = { number, rewound: this.isRewound(number), inherited: number < this.session.ownFrom };
+    const rewound = this.#rewound.some(([from, to]) => number >= from && number < to);
+    const standing = { number, rewound, inherited: number < this.session.ownFrom };
     if (number === this.copyMarker) return { type: "notice", notice: "copied", at: entry.at, ...standing };
     if (entry.type === "result") {
       // Its call is not in this transcript.

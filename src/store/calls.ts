@@ -25,8 +25,8 @@ export function listEditedFiles(index: Index, session: Session): string[] {
 }
 
 /** Each change of a file by the session's own calls, in order. */
-export function listEditTimes(index: Index, session: Session): [path: string, at: number | null, entry: number][] {
-  const sql = `SELECT path, at, entry FROM files JOIN calls USING (source, entry)
+export function listEditTimes(index: Index, session: Session): [path: string, at: number | null][] {
+  const sql = `SELECT path, at FROM files JOIN calls USING (source, entry)
     WHERE source = ? AND entry >= ? AND ${EDITED} ORDER BY entry`;
   return index.queryRows(sql, session.row, session.ownFrom);
 }
@@ -95,14 +95,6 @@ export function isSameResponse(index: Index, session: Session, first: number, se
 
 export function listFailedCalls(index: Index, session: Session): number[] {
   return index.queryColumn(`SELECT entry FROM calls WHERE source = ? AND ${ERRORED}`, session.row);
-}
-
-export function listPlanCalls(index: Index, session: Session, before: number): number[] {
-  return index.queryColumn(
-    "SELECT entry FROM calls WHERE source = ? AND entry < ? AND action = 'plan'",
-    session.row,
-    before,
-  );
 }
 
 export function listEditingCalls(index: Index, session: Session): number[] {

@@ -7,12 +7,11 @@ import { expandRecordedPath } from "../../config/host.ts";
 import { identifyFolder, isSameFolder } from "../../config/same-folder.ts";
 import { listSessionsInScope } from "../../history/scope.ts";
 import { filterByQuery } from "../../history/select.ts";
-import type { ChangedFile } from "../../insights/changes.ts";
 import { toSpan } from "../../model/line.ts";
 import { shortenPath } from "../../model/paths.ts";
 import type { Session } from "../../model/session.ts";
 import { UserError } from "../../model/user-error.ts";
-import { buildRecentDigest, buildSessionDigest, isLongSession } from "../../search/session-digest.ts";
+import { buildSessionDigest } from "../../search/session-digest.ts";
 import { CONTEXT_TITLE, fitContext } from "./context-summary.ts";
 import { createMarkdownDocument, resolveBudget, toDigestSessionRow, toExcerptRow } from "./documents.ts";
 import type { ContextValues } from "./options.ts";
@@ -26,8 +25,6 @@ function findWorktree(folder: string): string {
   if (real === null) return folder;
   return existsSync(join(real, ".git")) || dirname(real) === real ? real : findWorktree(dirname(real));
 }
-
-const toUncountedFileRow = ({ path }: ChangedFile) => ({ file: path, kind: null, added: null, removed: null });
 
 export async function runContext(
   values: ContextValues,
@@ -52,12 +49,11 @@ export async function runContext(
   const matches = await filterByQuery(inScope.slice(0, values.limit || undefined), values, history);
   if (!exists && inScope.length === 0) throw new UserError(`There is no folder ${shortenPath(path, host.home)}.`);
   const total = values.query ? matches.length : inScope.length;
-  const buildDigest = values.full ? buildSessionDigest : buildRecentDigest;
   const size = values.full ? FULL : BRIEF;
   const listed = matches.slice(0, (values.limit ?? size.listed) || undefined).map(({ session }, i) => ({
     session,
     state: history.getState(session, run.now),
-    digest: i < size.detailed ? buildDigest(history, session) : undefined,
+    digest: i < size.detailed ? buildSessionDigest(history, session) : undefined,
   }));
   const place = repository
     ? `${values.worktree ? "Worktree" : "Repository"} ${named}${branch ? `, now on branch ${branch}` : ""}.`
@@ -72,7 +68,6 @@ export async function runContext(
     recent: shown.recent.map(({ session, state, excerpt }) => ({
       ...toDigestSessionRow(session, state),
       ...toExcerptRow(history, session, excerpt),
-      ...(!values.full && isLongSession(session) && { files: excerpt.files.map(toUncountedFileRow) }),
     })),
     older: shown.older.map(({ session, state }) => toDigestSessionRow(session, state)),
   });

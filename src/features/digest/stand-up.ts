@@ -8,7 +8,7 @@ import { isWaiting, type LiveActivity } from "../../model/live-activity.ts";
 import type { Session } from "../../model/session.ts";
 import type { Period } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
-import { buildRecentDigest } from "../../search/session-digest.ts";
+import { buildSessionDigest } from "../../search/session-digest.ts";
 import { listLinks } from "../../store/links.ts";
 import { type PublishedWork, readPublishedWork } from "./published-work.ts";
 import type { DayWork } from "./work.ts";
@@ -55,7 +55,7 @@ function assessThread(
   if (state === "done" || (state === "idle" && newest.stepsLeft === 0)) return { status: "done", reason: null };
   const quota = state !== "working" && describeQuotaStop(newest, now);
   if (quota) return { status: "blocked", reason: `ran ${quota}` };
-  const { unfinished } = buildRecentDigest(history, newest);
+  const { unfinished } = buildSessionDigest(history, newest);
   if (state === "stopped" && newest.ending === "error")
     return { status: "blocked", reason: unfinished[0]?.replace(/^It /, "") ?? null };
   // An open step tells a team more than how the last turn ended.

@@ -36,7 +36,7 @@ export class IndexedCall {
   }
 
   get #storedResult(): StoredEntry | undefined {
-    return this.#readEntry(this.record.result, this.record.failed ? TEXT_KIND.failure : TEXT_KIND.output);
+    return this.#readEntry(this.record.result, this.record.resultKind);
   }
 
   get details(): ToolCall | undefined {

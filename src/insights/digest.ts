@@ -63,10 +63,13 @@ class CallAccumulator {
   /** The calls of the last turn that have no result. */
   unanswered: string[] = [];
 
-  add(step: CallStep & Step): void {
-    const { number, result, action, files = [] } = step;
+  tally(step: CallStep): void {
     this.count += 1;
     this.sincePlan = step.plan ? 0 : this.sincePlan + 1;
+  }
+
+  add(step: CallStep & Step): void {
+    const { number, result, action, files = [] } = step;
     const call = describeCall(step);
     const masked = result && !result.failed ? findMaskedFailure(step, result) : undefined;
     const outcome = masked ? "failed" : getOutcome(result);
@@ -99,12 +102,14 @@ function describeEarlyEnd(last: Step | undefined): string[] {
 
 /**
  * Skips rewound turns and a fork's inherited calls. `collectFiles` must consume every step. `ending` is the session's
- * ending, which is needed because some agents finish a turn with calls after the reply.
+ * ending, which is needed because some agents finish a turn with calls after the reply. Steps before the entry `from`
+ * count only for the changed files and the checklist.
  */
 export function buildDigest(
   steps: Iterable<Step>,
   collectFiles = (all: Iterable<Step>) => collectChanges(all).files,
   ending?: Ending,
+  from = 0,
 ): Digest {
   const turns: DigestTurn[] = [];
   const plans: Step[] = [];
@@ -126,7 +131,6 @@ export function buildDigest(
       const turn = turns.pop();
       if (turn) turns.push({ ...turn, answer: conclusion });
     } else if (type === "call") {
-      if (step.plan) plans.push(step);
       if (!inherited) calls.add(step);
     } else if (notice !== "interrupted" && notice !== "error") return;
     last = step;
@@ -134,7 +138,10 @@ export function buildDigest(
 
   function observe(step: Step): void {
     hasResults ||= step.type === "call" && step.result !== null;
-    if (!step.rewound) add(step);
+    if (step.rewound) return;
+    if (step.type === "call" && step.plan) plans.push(step);
+    if (step.type === "call" && !step.inherited) calls.tally(step);
+    if (step.number >= from) add(step);
   }
 
   const files = collectFiles(tap(steps, observe));

@@ -57,6 +57,11 @@ export function findMaskedFailure(call: Shell, result: ToolResult): ShellJob | u
   return check && hasFailingSummary(result) ? check : undefined;
 }
 
+/** After such a call, no check that failed earlier counts as the last one. */
+export function isCompletedCheck({ command, folder }: Shell, failed: boolean): boolean {
+  return listJobs(command ?? "", folder).some(({ isCheck, checked }) => isCheck && (checked || !failed));
+}
+
 export class FailureTracker {
   /** In the order of their last failure. */
   readonly #failures = new Map<string, CallFailure>();

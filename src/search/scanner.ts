@@ -36,6 +36,7 @@ const TEXT_KIND_WEIGHTS: Readonly<Record<number, number>> = {
   [TEXT_KIND.thinking]: 0.9,
   [TEXT_KIND.failure]: 0.7,
   [TEXT_KIND.output]: 0.5,
+  [TEXT_KIND.change]: 0.5,
 };
 /** No other match weighs as much. */
 export const TITLE_WEIGHT = 1.1;

@@ -6,7 +6,7 @@ export const TEXT_KINDS_BY_NAME: Readonly<Record<Where | Kind, readonly number[]
   user: [TEXT_KIND.user],
   assistant: [TEXT_KIND.assistant],
   "tool-input": [TEXT_KIND.input],
-  "tool-output": [TEXT_KIND.failure, TEXT_KIND.output],
+  "tool-output": [TEXT_KIND.failure, TEXT_KIND.output, TEXT_KIND.change],
   thinking: [TEXT_KIND.thinking],
   unknown: [TEXT_KIND.other],
   error: [TEXT_KIND.failure],

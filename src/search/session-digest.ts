@@ -1,12 +1,17 @@
 import { type ChangedFile, collectChanges } from "../insights/changes.ts";
 import { buildDigest, type Digest } from "../insights/digest.ts";
+import { isCompletedCheck } from "../insights/failures.ts";
 import { addShellChanges } from "../insights/shell/changed.ts";
 import type { Session } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
 import { tap } from "../model/tap.ts";
+import { listEndedCommands, listPromptEntries } from "../store/calls.ts";
+import { TEXT_KIND } from "../store/chunk.ts";
 import type { History } from "./history.ts";
 import { createShellSetting } from "./shell-setting.ts";
-import { Transcript } from "./transcript.ts";
+import { Transcript, WITHOUT_OUTPUT } from "./transcript.ts";
+
+const CALL_KINDS = [TEXT_KIND.input, TEXT_KIND.failure, TEXT_KIND.change];
 
 /** The files that these steps and subagents changed, through edit tools or the shell. */
 function listFilesChanged(
@@ -19,18 +24,45 @@ function listFilesChanged(
   const getShellContext = (member: Session) => createShellSetting(history, member, member.cwd ?? session.cwd);
   const readSteps = (key: string) => {
     const subagent = history.catalog.findByKey(key);
-    return subagent ? addShellChanges(Transcript.get(history, subagent).streamSteps(), getShellContext(subagent)) : [];
+    if (!subagent) return [];
+    const own = Transcript.get(history, subagent).streamSteps({ textKinds: WITHOUT_OUTPUT });
+    return addShellChanges(own, getShellContext(subagent));
   };
   const options = { inherited, readSteps, subagents: subagents.map(({ key }) => key) };
   return collectChanges(addShellChanges(steps, getShellContext(session)), options).files;
 }
 
-/** `inherited` adds the files that a fork's inherited turns changed. `onStep` sees every step. */
-type DigestOptions = Readonly<{ inherited?: boolean; onStep?(step: Step): void }>;
+/** The last prompt, or the last check if that is earlier. No call before it can count as unfinished. */
+function findRecentStart(history: History, transcript: Transcript): number {
+  const { session, copyMarker } = transcript;
+  const isCurrent = (entry: number) => entry !== copyMarker && !transcript.isRewound(entry);
+  const prompt = listPromptEntries(history.index, session).findLast(isCurrent) ?? 0;
+  const [check = prompt] =
+    listEndedCommands(history.index, session).find(
+      ([entry, command, folder, failed]) =>
+        isCurrent(entry) &&
+        isCompletedCheck({ command: history.mask(command), folder: folder ?? undefined }, failed === 1),
+    ) ?? [];
+  return Math.min(prompt, check);
+}
+
+type DigestOptions = Readonly<{
+  /** Adds the files that a fork's inherited turns changed. */
+  inherited?: boolean;
+  /** Leaves out earlier turns, commands and failures. The changed files and the unfinished work are complete. */
+  recent?: boolean;
+  onStep?(step: Step): void;
+}>;
 
 export function buildSessionDigest(history: History, session: Session, options: DigestOptions = {}): Digest {
   const subagents = history.catalog.listSubagents(session);
   const listFiles = (steps: Iterable<Step>) => listFilesChanged(history, session, steps, subagents, options.inherited);
-  const steps = Transcript.get(history, session).streamSteps();
-  return buildDigest(options.onStep ? tap(steps, options.onStep) : steps, listFiles, session.ending);
+  const transcript = Transcript.get(history, session);
+  const start = options.recent ? findRecentStart(history, transcript) : 0;
+  function* streamSteps() {
+    yield* transcript.streamSteps({ end: start, textKinds: CALL_KINDS });
+    yield* transcript.streamSteps({ start, textKinds: WITHOUT_OUTPUT });
+  }
+  const steps = options.onStep ? tap(streamSteps(), options.onStep) : streamSteps();
+  return buildDigest(steps, listFiles, session.ending, start);
 }

@@ -1,11 +1,12 @@
 /** Reads any range of a transcript as steps, without decompressing the rest. */
 
+import type { ToolResult } from "../model/event.ts";
 import { getOrCreate } from "../model/memoize.ts";
 import type { Range } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
-import { listAnsweredCalls, readRewoundRanges } from "../store/calls.ts";
-import type { StoredEntry } from "../store/chunk.ts";
+import { type CallResultRow, listAnsweredCalls, readRewoundRanges } from "../store/calls.ts";
+import { type StoredEntry, TEXT_KIND, TEXT_KINDS } from "../store/chunk.ts";
 import { findCopyEnd } from "../store/links.ts";
 import type { History } from "./history.ts";
 
@@ -14,6 +15,9 @@ const BATCH_SIZE = 200;
 
 type StepRange = Readonly<{ start?: number; end?: number; textKinds?: readonly number[] }>;
 
+/** Ordinary output is most of a session. With these kinds, a call's output is decompressed only if it is used. */
+export const WITHOUT_OUTPUT = TEXT_KINDS.filter((textKind) => textKind !== TEXT_KIND.output);
+
 const known = new WeakMap<Session, Transcript>();
 
 export class Transcript {
@@ -21,7 +25,7 @@ export class Transcript {
   /** The prompt of the exchange that ends a copy. That exchange is one step, a notice, and starts no turn. */
   readonly copyMarker: number | undefined;
   readonly #history: History;
-  readonly #results = new Map<number, readonly [result: number, childId: string | null]>();
+  readonly #results = new Map<number, CallResultRow>();
   readonly #calls = new Map<number, number>();
   readonly #rewound: readonly Range[];
 
@@ -33,8 +37,9 @@ export class Transcript {
     this.session = session;
     this.#history = history;
     this.#rewound = readRewoundRanges(history.index, session);
-    for (const [call, result, childId, interim] of listAnsweredCalls(history.index, session)) {
-      this.#results.set(call, [result, childId]);
+    for (const row of listAnsweredCalls(history.index, session)) {
+      const [call, result, , interim] = row;
+      this.#results.set(call, row);
       this.#calls.set(result, call);
       if (interim !== null) this.#calls.set(interim, call);
     }
@@ -49,6 +54,10 @@ export class Transcript {
     return this.#calls.get(entry) ?? entry;
   }
 
+  isRewound(entry: number): boolean {
+    return this.#rewound.some(([from, to]) => entry >= from && entry < to);
+  }
+
   /** How many steps start among the entries from `from` up to `to`. */
   count(from = 0, to = this.session.entryCount): number {
     let results = 0;
@@ -58,7 +67,7 @@ export class Transcript {
 
   /** The call that started a subagent. */
   findSpawningCall(child: Session): number | null {
-    return [...this.#results].find(([, [, childId]]) => childId === child.id)?.[0] ?? null;
+    return [...this.#results.values()].find(([, , childId]) => childId === child.id)?.[0] ?? null;
   }
 
   /** The steps that start among the entries from `from` up to `to`. */
@@ -77,24 +86,48 @@ export class Transcript {
       yield* this.readSteps(from, Math.min(end, from + BATCH_SIZE), textKinds);
   }
 
+  /** The entry becomes the step, since a copy would decode its text. */
   #toStep({ number, entry }: StoredEntry, loaded: ReadonlyMap<number, StoredEntry>): Step {
-    const rewound = this.#rewound.some(([from, to]) => number >= from && number < to);
-    const standing = { number, rewound, inherited: number < this.session.ownFrom };
+    const standing = { number, rewound: this.isRewound(number), inherited: number < this.session.ownFrom };
     if (number === this.copyMarker) return { type: "notice", notice: "copied", at: entry.at, ...standing };
     if (entry.type === "result") {
       // Its call is not in this transcript.
       const call = { type: "call", at: entry.at, id: entry.callId, name: "tool", action: "other", input: [] } as const;
       return { ...call, result: entry, ...standing };
     }
-    if (entry.type !== "call") return Object.assign({}, entry, standing);
-    const [at, childId = null] = this.#results.get(number) ?? [];
-    const answer =
-      at === undefined ? undefined : (loaded.get(at) ?? this.#history.texts.readEntry(this.session.row, at))?.entry;
-    // A spread of objects of so many shapes takes several times as long.
-    return Object.assign({}, entry, standing, {
-      result: answer?.type === "result" ? answer : null,
-      child: this.#findChild(childId),
+    if (entry.type !== "call") return Object.assign(entry, standing);
+    const row = this.#results.get(number);
+    return Object.assign(entry, standing, {
+      result: row ? this.#findResult(entry.id, row, loaded) : null,
+      child: this.#findChild(row?.[2] ?? null),
     });
+  }
+
+  #findResult(callId: string, row: CallResultRow, loaded: ReadonlyMap<number, StoredEntry>): ToolResult | null {
+    const [, number, childId, , textKind, at, running] = row;
+    let stored = loaded.get(number);
+    const read = () => {
+      stored ??= this.#history.texts.readEntries(this.session.row, number, number + 1, [textKind])[0];
+      return stored?.entry.type === "result" ? stored.entry : null;
+    };
+    if (stored || textKind !== TEXT_KIND.output) return read();
+    return {
+      type: "result",
+      at,
+      callId,
+      failed: false,
+      running: running === 1 || undefined,
+      childId: childId ?? undefined,
+      get text() {
+        return read()?.text ?? "";
+      },
+      get exitCode() {
+        return read()?.exitCode;
+      },
+      get durationMs() {
+        return read()?.durationMs;
+      },
+    };
   }
 
   #findChild(id: string | null): { key: string; steps: number } | undefined {

@@ -13,6 +13,8 @@ export type CallRecord = Readonly<{
   folder: string | null;
   /** The entry that answered it. */
   result: number | null;
+  /** The text kind of that entry. */
+  resultKind: number;
   failed: boolean;
   cause: ToolResult["cause"];
   exitCode: number | null;
@@ -25,15 +27,15 @@ export type CallFilter = Readonly<{
 }>;
 
 type Maybe<T> = T | null;
-type Outcome = [result: Maybe<number>, failed: Maybe<number>, exitCode: Maybe<number>, Maybe<ToolResult["cause"]>];
+type Outcome = [result: Maybe<number>, failed: Maybe<number>, exitCode: Maybe<number>, Maybe<ToolResult["cause"]>, kind: number];
 type Columns = [number, number, Time, string, Action, command: Maybe<string>, folder: Maybe<string>, ...Outcome];
 
-const COLUMNS = "source, entry, at, name, action, command, folder, result, failed, exit_code, cause";
+const COLUMNS = "source, entry, at, name, action, command, folder, result, failed, exit_code, cause, ifnull(lane, 0)";
 
 function toCallRecord(row: readonly [...Columns, ...unknown[]]): CallRecord {
   const [source, entry, at, name, action, command, folder, result, failed, exitCode] = row;
-  const cause = row[10] ?? undefined;
-  return { source, entry, at, name, action, command, folder, result, failed: failed === 1, exitCode, cause };
+  const [cause, resultKind] = [row[10] ?? undefined, row[11]];
+  return { source, entry, at, name, action, command, folder, result, resultKind, failed: failed === 1, exitCode, cause };
 }
 
 /** The calls of the sessions in `rows`, those of each session in order. */
@@ -56,7 +58,7 @@ export function readFileCalls(
     WHERE ${IN_SOURCES} AND path LIKE ? ${edited ? `AND ${EDITED}` : ""}`;
   return index
     .queryRows<[...Columns, string]>(sql, JSON.stringify(rows), `%${pathHolds}%`)
-    .map((row) => [row[11], toCallRecord(row)]);
+    .map((row) => [row[12], toCallRecord(row)]);
 }
 
 /** Whether a session's tools named this path as a file, or named a file below it. */

@@ -1,5 +1,5 @@
 /** Queries a session's tool calls and times, without decompressing any text. */
-import type { Action } from "../model/event.ts";
+import type { Action, Time } from "../model/event.ts";
 import type { Range } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import type { Index } from "./database.ts";
@@ -39,6 +39,15 @@ export function listCallTimes(index: Index, session: Session): (number | null)[]
 export function listCommandsRun(index: Index, session: Session): [entry: number, command: string][] {
   const sql = "SELECT entry, command FROM calls WHERE source = ? AND entry >= ? AND command IS NOT NULL";
   return index.queryRows(sql, session.row, session.ownFrom);
+}
+
+type EndedCommand = [entry: number, command: string, folder: string | null, failed: number];
+
+/** The session's own commands that ran to their end, newest first. */
+export function listEndedCommands(index: Index, { row, ownFrom }: Session): EndedCommand[] {
+  const sql = `SELECT json_group_array(json_array(entry, command, folder, failed)) FROM calls
+    WHERE source = ? AND entry >= ? AND command IS NOT NULL AND NOT running AND cause IS NULL`;
+  return index.queryJsonList<EndedCommand>(sql, row, ownFrom).reverse();
 }
 
 type NamedCall = [call: number, result: number | null, name: string, command: string | null];
@@ -101,12 +110,21 @@ export function listEditingCalls(index: Index, session: Session): number[] {
   return index.queryColumn(`SELECT entry FROM calls WHERE source = ? AND ${EDITED}`, session.row);
 }
 
-export type CallResultRow = readonly [call: number, result: number, childId: string | null, interim: number | null];
+export type CallResultRow = readonly [
+  call: number,
+  result: number,
+  childId: string | null,
+  interim: number | null,
+  textKind: number,
+  at: Time,
+  running: number,
+];
 
 /** The calls that have a result. */
 export function listAnsweredCalls(index: Index, session: Session): CallResultRow[] {
-  const sql = "SELECT entry, result, child_id, interim FROM calls WHERE source = ? AND result IS NOT NULL";
-  return index.queryRows<[...CallResultRow]>(sql, session.row);
+  const sql = `SELECT json_group_array(json_array(entry, result, child_id, interim, lane, answered_at, running))
+    FROM calls WHERE source = ? AND result IS NOT NULL`;
+  return index.queryJsonList<CallResultRow>(sql, session.row);
 }
 
 export function readRewoundRanges(index: Index, session: Session): Range[] {

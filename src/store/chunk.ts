@@ -10,7 +10,17 @@ import { compress, decompress } from "./compression.ts";
 import { type CountedWords, countWords } from "./word-counter.ts";
 
 /** Kinds of text are kept apart, so that a search reads only those that it wants, in the order that it ranks them. */
-export const TEXT_KIND = { user: 0, assistant: 1, input: 2, failure: 3, output: 4, thinking: 5, other: 6 } as const;
+export const TEXT_KIND = {
+  user: 0,
+  assistant: 1,
+  input: 2,
+  failure: 3,
+  output: 4,
+  thinking: 5,
+  other: 6,
+  /** Output that may tell of changed files: a result with a diff, or a shell line that the user ran. */
+  change: 7,
+} as const;
 export const TEXT_KINDS: readonly number[] = Object.values(TEXT_KIND);
 
 /** What people and agents said to each other, as opposed to tool text and thinking. */
@@ -25,12 +35,13 @@ export function getTextKind(entry: Entry): number {
     case "call":
       return TEXT_KIND.input;
     case "result":
-      return entry.failed ? TEXT_KIND.failure : TEXT_KIND.output;
+      if (entry.failed) return TEXT_KIND.failure;
+      return entry.changes ? TEXT_KIND.change : TEXT_KIND.output;
     case "thinking":
       return TEXT_KIND.thinking;
     case "notice":
       if (entry.notice === "error") return TEXT_KIND.failure;
-      return entry.notice === "shell" ? TEXT_KIND.output : TEXT_KIND.other;
+      return entry.notice === "shell" ? TEXT_KIND.change : TEXT_KIND.other;
     default:
       return TEXT_KIND.other;
   }
@@ -76,10 +87,16 @@ function stripText(entry: Entry): EntryMetadata {
   return rest;
 }
 
-/** Most readers look at the text of few results, so any text but a call's is decoded and masked on first use. */
+/** Most readers look at the text of few results, so an entry's text is decoded and masked on first use. */
 function restoreEntry(rest: EntryMetadata, count: number, readFragments: () => string[]): Entry {
   if (rest.type === "notice") return count > 0 ? { ...rest, text: readFragments()[0] } : rest;
-  if (rest.type === "call") return { ...rest, input: readFragments() };
+  if (rest.type === "call")
+    return {
+      ...rest,
+      get input() {
+        return readFragments();
+      },
+    };
   return {
     ...rest,
     get text() {

@@ -33,6 +33,9 @@ export type OutcomeColumns = [
   cause: string | null,
   exitCode: number | null,
   childId: string | null,
+  textKind: number,
+  at: Time,
+  running: number,
 ];
 type CallRow = readonly [at: Time, name: string, action: Action, command: string | null, folder: string | null];
 
@@ -79,7 +82,7 @@ export function beginSource(index: Index, root: RootName, key: string): number {
   return index.run("INSERT INTO sources (root, key, path) VALUES (?, ?, '')", ensureRoot(index, root), key);
 }
 
-const NO_OUTCOME = [null, null, null, null, null, null];
+const NO_OUTCOME = Array(9).fill(null);
 
 /** Rows that a transaction collects, because writing them together at the end is faster. */
 export type DeferredWrites = Readonly<{ filters: ChunkFilter[]; documents: WordDocument[] }>;
@@ -104,12 +107,12 @@ export function addRows(index: Index, source: number, rows: SourceRows, { filter
   for (const [entry, at] of rows.prompts) index.run("INSERT INTO prompts VALUES (?, ?, ?)", source, entry, at);
   for (const [entry, call] of rows.calls) {
     const outcome = rows.outcomes.get(entry) ?? NO_OUTCOME;
-    index.run("INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", source, entry, ...call, ...outcome);
+    index.run("INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", source, entry, ...call, ...outcome);
   }
   for (const [entry, outcome] of rows.outcomes) {
     if (rows.calls.has(entry)) continue;
-    const sql = `UPDATE calls SET (result, interim, failed, cause, exit_code, child_id) = (?, ?, ?, ?, ?, ?)
-      WHERE source = ? AND entry = ?`;
+    const sql = `UPDATE calls SET (result, interim, failed, cause, exit_code, child_id, lane, answered_at, running)
+      = (?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE source = ? AND entry = ?`;
     index.run(sql, ...outcome, source, entry);
   }
   for (const [entry, path] of rows.files)

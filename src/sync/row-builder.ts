@@ -128,7 +128,8 @@ export class RowBuilder implements Recorder {
       const interim = answered?.interim ?? null;
       if (entry.running && interim === null) this.#open.set(callId, { ...answered, entry: call, interim: this.next });
       else this.#open.delete(callId);
-      rows.outcomes.set(call, [this.next, interim, +failed, cause, exitCode, childId]);
+      const [textKind, running] = [getTextKind(entry), entry.running ? 1 : 0];
+      rows.outcomes.set(call, [this.next, interim, +failed, cause, exitCode, childId, textKind, entry.at, running]);
     }
     for (const change of entry.changes ?? []) {
       rows.files.push([call, change.path]);

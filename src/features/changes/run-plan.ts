@@ -15,7 +15,7 @@ import { shortenPath } from "../../model/paths.ts";
 import { sanitizeLine, sanitizeText, shorten } from "../../model/safe-text.ts";
 import type { Step } from "../../model/step.ts";
 import { toDate } from "../../model/time-spec.ts";
-import { Transcript } from "../../search/transcript.ts";
+import { Transcript, WITHOUT_OUTPUT } from "../../search/transcript.ts";
 import { formatFileChange, formatSessionHeading } from "./layout.ts";
 import type { PlanValues } from "./options.ts";
 import { locateEntry, readChangesWithShell, toIdentityRow } from "./session-changes.ts";
@@ -70,7 +70,7 @@ export async function runPlan(values: PlanValues, run: CommandContext): Promise<
   const history = await run.history();
   const { session } = await resolveSessionOrNewest(values, history, run.now);
   const planning: Step[] = [];
-  for (const step of Transcript.get(history, session).streamSteps()) if (concernsPlan(step)) planning.push(step);
+  for (const step of Transcript.get(history, session).streamSteps({ textKinds: WITHOUT_OUTPUT })) if (concernsPlan(step)) planning.push(step);
   const carried = history.catalog.threads.findCarriedPlans(session);
   const { final, dropped } = collectPlans(planning, carried);
   const checklist = buildChecklist(planning);

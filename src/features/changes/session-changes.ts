@@ -9,18 +9,18 @@ import { type ChangedFile, type ChangeOptions, collectChanges, type SessionChang
 import { EDIT_HINTS } from "../../insights/shell/edits.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
-import { Transcript } from "../../search/transcript.ts";
+import { Transcript, WITHOUT_OUTPUT } from "../../search/transcript.ts";
 import { readCallRecords } from "../../store/call-records.ts";
 
 /** Includes the edits of the session's subagents. */
 export function readSessionChanges(history: History, session: Session, options: ChangeOptions = {}): SessionChanges {
   const subagents = new Map(history.catalog.listSubagents(session).map((member) => [member.key, member]));
+  const streamSteps = (member: Session) => Transcript.get(history, member).streamSteps({ textKinds: WITHOUT_OUTPUT });
   const readSteps = (key: string) => {
     const member = subagents.get(key);
-    return member ? Transcript.get(history, member).streamSteps() : [];
+    return member ? streamSteps(member) : [];
   };
-  const steps = Transcript.get(history, session).streamSteps();
-  return collectChanges(steps, { ...options, readSteps, subagents: [...subagents.keys()] });
+  return collectChanges(streamSteps(session), { ...options, readSteps, subagents: [...subagents.keys()] });
 }
 
 /** Lists shell edits, subagents' too. It skips those outside the session's folder: mostly logs and scratch files. */

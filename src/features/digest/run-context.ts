@@ -53,7 +53,7 @@ export async function runContext(
   const listed = matches.slice(0, (values.limit ?? size.listed) || undefined).map(({ session }, i) => ({
     session,
     state: history.getState(session, run.now),
-    digest: i < size.detailed ? buildSessionDigest(history, session) : undefined,
+    digest: i < size.detailed ? buildSessionDigest(history, session, { recent: !values.full }) : undefined,
   }));
   const place = repository
     ? `${values.worktree ? "Worktree" : "Repository"} ${named}${branch ? `, now on branch ${branch}` : ""}.`

@@ -55,7 +55,7 @@ function assessThread(
   if (state === "done" || (state === "idle" && newest.stepsLeft === 0)) return { status: "done", reason: null };
   const quota = state !== "working" && describeQuotaStop(newest, now);
   if (quota) return { status: "blocked", reason: `ran ${quota}` };
-  const { unfinished } = buildSessionDigest(history, newest);
+  const { unfinished } = buildSessionDigest(history, newest, { recent: true });
   if (state === "stopped" && newest.ending === "error")
     return { status: "blocked", reason: unfinished[0]?.replace(/^It /, "") ?? null };
   // An open step tells a team more than how the last turn ended.

@@ -14,7 +14,7 @@ import type { Session, StateName } from "../../model/session.ts";
 import type { CallStep, Step } from "../../model/step.ts";
 import { toDate } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
-import { Transcript } from "../../search/transcript.ts";
+import { Transcript, WITHOUT_OUTPUT } from "../../search/transcript.ts";
 import { describeLimits, suggestHandoff, toLimitRow } from "./limits.ts";
 
 const MAX_QUOTE_LENGTH = 200;
@@ -62,7 +62,7 @@ export function readQuotes(history: History, session: Session) {
   const prompt = getText(turn.find(isRequest));
   const reply = getText(turn.findLast(({ type }) => type === "reply"));
   const error = getText(turn.findLast((step) => step.type === "notice" && step.notice === "error"));
-  const open = session.stepsLeft > 0 ? listOpenItems(buildChecklist(transcript.streamSteps())) : [];
+  const open = session.stepsLeft > 0 ? listOpenItems(buildChecklist(transcript.streamSteps({ textKinds: WITHOUT_OUTPUT }))) : [];
   return {
     last_prompt: prompt && quoteStart(prompt),
     last_reply: reply && quoteEnd(reply),

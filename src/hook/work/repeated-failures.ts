@@ -7,7 +7,7 @@ import { proposeFromFailures } from "../../features/lessons/rules/failures.ts";
 import type { LessonProposal } from "../../model/lesson.ts";
 import type { Session } from "../../model/session.ts";
 import { History } from "../../search/history.ts";
-import { Transcript } from "../../search/transcript.ts";
+import { Transcript, WITHOUT_OUTPUT } from "../../search/transcript.ts";
 import type { Index } from "../../store/database.ts";
 import { proposeLessons } from "../../vault/lessons.ts";
 import { isFirstTime } from "../once.ts";
@@ -34,7 +34,7 @@ function listProposals(history: History, session: Session): LessonProposal[] {
   const folder = history.getSessionFolder(session);
   if (!folder || session.toolErrors < 2) return [];
   const scope = { kind: "repository", path: folder.project } as const;
-  const steps = Transcript.get(history, session).streamSteps();
+  const steps = Transcript.get(history, session).streamSteps({ textKinds: WITHOUT_OUTPUT });
   return proposeFromFailures(steps, { session: session.key, scope, now: session.modifiedAt });
 }
 

@@ -4,7 +4,7 @@ import type { LinkKind } from "../../../model/link.ts";
 import type { History } from "../../../search/history.ts";
 import { isSameCommit } from "../../../search/published.ts";
 import { Transcript } from "../../../search/transcript.ts";
-import { TEXT_KIND } from "../../../store/chunk.ts";
+import { TEXT_KINDS_BY_NAME } from "../../../search/scope.ts";
 import { listLinks } from "../../../store/links.ts";
 import type { TabPart } from "../../../view/tabs/content.ts";
 import { findPublished } from "../thread-links.ts";
@@ -29,7 +29,7 @@ export function buildPublishedParts(tree: TreeSteps, history: History): TabPart[
   );
   const commitParts = commits.slice(-MOST_COMMITS).map((hash) => {
     const link = made.find(({ value }) => isSameCommit(value, hash));
-    const kinds = [TEXT_KIND.output, TEXT_KIND.failure];
+    const kinds = TEXT_KINDS_BY_NAME["tool-output"];
     const result = link && history.texts.readEntries(link.session.row, link.entry, link.entry + 1, kinds)[0]?.entry;
     // Git announces a commit as `[branch hash] subject`.
     const announced = result?.type === "result" ? result.text.split(` ${link?.value}] `, 2)[1] : undefined;

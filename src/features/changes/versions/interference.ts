@@ -58,7 +58,7 @@ export function createInterferenceFinder(history: History): (from: Origin, to: O
     // The user's own shell lines are notices, whose first line is the command.
     for (const session of new Set([from.session, to.session])) {
       const [start, end] = [session === from.session ? from.entry : 0, session === to.session ? to.entry : undefined];
-      for (const { entry } of texts.readEntries(session.row, start ?? 0, end ?? session.entryCount, [TEXT_KIND.output]))
+      for (const { entry } of texts.readEntries(session.row, start ?? 0, end ?? session.entryCount, [TEXT_KIND.change]))
         if (entry.type === "notice" && (entry.at ?? from.at) >= from.at && (entry.at ?? to.at) <= to.at)
           judge(session, /^[!$]? ?(.*)/.exec(entry.text ?? "")?.[1] ?? "", null);
     }

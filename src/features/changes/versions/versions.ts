@@ -78,11 +78,11 @@ class FileEvents {
     return dropCopiedItems([...unique.values()], describe).sort((a, b) => a.record.entry - b.record.entry);
   }
 
-  #readCall({ source, entry, result: answer, failed }: CallRecord) {
+  #readCall({ source, entry, result: answer, resultKind }: CallRecord) {
     const read = (number: number, kind: number) =>
       this.#history.unmaskedTexts.readEntries(source, number, number + 1, [kind])[0]?.entry;
     const call = read(entry, TEXT_KIND.input);
-    const result = answer === null ? undefined : read(answer, failed ? TEXT_KIND.failure : TEXT_KIND.output);
+    const result = answer === null ? undefined : read(answer, resultKind);
     return { call: call?.type === "call" ? call : undefined, result: result?.type === "result" ? result : undefined };
   }
 

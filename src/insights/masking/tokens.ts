@@ -113,8 +113,10 @@ export const TOKENS: readonly TokenPattern[] = [
 
 /** The start of a word, which may follow a colour code or an escape such as `\n` or `%3D`. */
 const START = String.raw`(?<![A-Za-z0-9](?<!\\[nrt]|\[[\d;]{0,12}m|%[\dA-F]{2}))`;
+/** No token is shorter. Written out, and not as a repeat, this rules out most places three times as fast. */
+const LONG_ENOUGH = `(?=${"[!-~]".repeat(15)})`;
 /** One pass finds all of them. */
-const ANY_TOKEN = new RegExp(`${START}(?:${TOKENS.map(({ source }) => source).join("|")})`, "g");
+const ANY_TOKEN = new RegExp(`${LONG_ENOUGH}${START}(?:${TOKENS.map(({ source }) => source).join("|")})`, "g");
 
 /** Branches and variables begin with some of the prefixes too, as in `sk-1234-fix-the-login-page`. */
 function isName(token: string): boolean {

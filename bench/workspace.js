@@ -76,7 +76,7 @@ export function openWorkspace({ history, real, sessions, runs, only = "", tiny =
     ah: (args, given) => node([AH, ...args], given),
     /** Resets to a first run: no index, no code cache and no vault. */
     dropIndex() {
-      for (const folder of [cache, data]) rmSync(folder, { recursive: true, force: true });
+      for (const folder of [cache, data]) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
     },
   };
 }

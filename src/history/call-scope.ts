@@ -4,7 +4,7 @@ import { memoize } from "../model/memoize.ts";
 import type { Session } from "../model/session.ts";
 import type { History } from "../search/history.ts";
 import { Occurrences } from "../search/occurrences.ts";
-import { type CallFilter, type CallRecord, readCallRecords } from "../store/call-records.ts";
+import { type CallFilter, type CallRecord, listLastCallTimes, readCallRecords } from "../store/call-records.ts";
 import { IndexedCall } from "./call.ts";
 import { checkTool, createScopeFilter, createTimeFilter, type Scope } from "./scope.ts";
 import { createMatcher } from "./select.ts";
@@ -14,6 +14,7 @@ export type CallOptions = Scope &
   Readonly<{ action?: readonly string[]; outcome?: readonly string[]; query?: string; limit?: number }>;
 
 const EVERYWHERE = { all: true, here: false, dir: undefined } as const;
+const SESSIONS_PER_PART = 200;
 
 export class ScopedCalls<Values extends CallOptions = CallOptions> {
   readonly #sessions = new Map<number, Session>();
@@ -61,8 +62,22 @@ export class ScopedCalls<Values extends CallOptions = CallOptions> {
     return action && !action.includes(record.action) ? undefined : new IndexedCall(this.history, session, record);
   }
 
-  listCalls(filter?: CallFilter): IndexedCall[] {
-    return readCallRecords(this.history.index, this.rows, filter).flatMap((record) => this.toCall(record) ?? []);
+  listCalls(filter?: CallFilter, rows = this.rows): IndexedCall[] {
+    return readCallRecords(this.history.index, rows, filter).flatMap((record) => this.toCall(record) ?? []);
+  }
+
+  /** Yields the calls in parts, each of them newer than all later parts. With `-n`, there is one part. */
+  *streamCalls(filter?: CallFilter): Generator<IndexedCall[]> {
+    const sessions = listLastCallTimes(this.history.index, this.rows);
+    const size = this.values.limit ? sessions.length : SESSIONS_PER_PART;
+    let held: IndexedCall[] = [];
+    for (let start = 0; start < sessions.length; start += size) {
+      const rows = sessions.slice(start, start + size).map(([row]) => row);
+      const [, next = Number.NEGATIVE_INFINITY] = sessions[start + size] ?? [];
+      const calls = held.concat(this.listCalls(filter, rows));
+      held = calls.filter(({ at }) => at <= next);
+      yield calls.filter(({ at }) => at > next);
+    }
   }
 
   /** Applies `-n`. As in other commands, it counts the sessions that pass the filters, before `-q` is applied. */

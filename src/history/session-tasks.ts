@@ -4,6 +4,7 @@ import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from "
 import type { Context } from "../config/context.ts";
 import { attempt } from "../model/attempt.ts";
 import type { Session } from "../model/session.ts";
+import { collectSooner } from "../runtime/memory.ts";
 import type { History } from "../search/history.ts";
 
 /** `Input` and `Output` are plain data. `src/workers/task-worker.ts` must list the task. */
@@ -31,6 +32,8 @@ const THREAD_START_MS = 150;
 /** The speed of the work is judged after this long. */
 const TRIAL_MS = 15;
 const MAX_HELPERS = 3;
+/** After this long, every thread's heap has grown enough to matter, and the helpers have loaded their code. */
+const LONG_RUN_MS = 1000;
 
 function startHelper(setup: Omit<HelperSetup, "port">): MessagePort {
   const { port1, port2: port } = new MessageChannel();
@@ -71,7 +74,9 @@ export function* mapSessions<Input, Output>(
       const start = performance.now();
       const [, result] = received.get(place) ?? [place, compute(session)];
       received.delete(place);
+      const before = spent;
       spent += performance.now() - start;
+      if (before < LONG_RUN_MS && spent >= LONG_RUN_MS) collectSooner();
       const expected = (spent / (place + 1)) * (sessions.length - place - 1);
       if (spent > TRIAL_MS && expected > 2 * THREAD_START_MS) ports ??= startHelpers();
       yield [session, result];

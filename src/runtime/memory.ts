@@ -9,7 +9,7 @@ let collector: (() => void) | undefined;
 const setFlag = (flag: string) => process.getBuiltinModule("node:v8").setFlagsFromString(flag);
 
 /** By default a heap may grow to four times what was alive at the last collection. A flag holds for every thread. */
-const collectSooner = () => setFlag("--heap-growing-percent=30");
+export const collectSooner = () => setFlag("--heap-growing-percent=30");
 
 /** V8 accepts compiled code only under the flags that it was made with, so this comes before the code cache is saved. */
 export function resetHeapFlags(): void {

@@ -27,7 +27,13 @@ export type CallFilter = Readonly<{
 }>;
 
 type Maybe<T> = T | null;
-type Outcome = [result: Maybe<number>, failed: Maybe<number>, exitCode: Maybe<number>, Maybe<ToolResult["cause"]>, kind: number];
+type Outcome = [
+  result: Maybe<number>,
+  failed: Maybe<number>,
+  exitCode: Maybe<number>,
+  Maybe<ToolResult["cause"]>,
+  kind: number,
+];
 type Columns = [number, number, Time, string, Action, command: Maybe<string>, folder: Maybe<string>, ...Outcome];
 
 const COLUMNS = "source, entry, at, name, action, command, folder, result, failed, exit_code, cause, ifnull(lane, 0)";
@@ -35,7 +41,20 @@ const COLUMNS = "source, entry, at, name, action, command, folder, result, faile
 function toCallRecord(row: readonly [...Columns, ...unknown[]]): CallRecord {
   const [source, entry, at, name, action, command, folder, result, failed, exitCode] = row;
   const [cause, resultKind] = [row[10] ?? undefined, row[11]];
-  return { source, entry, at, name, action, command, folder, result, resultKind, failed: failed === 1, exitCode, cause };
+  return {
+    source,
+    entry,
+    at,
+    name,
+    action,
+    command,
+    folder,
+    result,
+    resultKind,
+    failed: failed === 1,
+    exitCode,
+    cause,
+  };
 }
 
 /** The calls of the sessions in `rows`, those of each session in order. */
@@ -43,9 +62,18 @@ export function readCallRecords(index: Index, rows: readonly number[], filter: C
   const { failed, commandHolds } = filter;
   const holds = commandHolds && `command IS NOT NULL AND (${commandHolds.map(() => "command LIKE ?").join(" OR ")})`;
   const tests = [IN_SOURCES, failed && "failed", holds].filter(Boolean);
-  const sql = `SELECT ${COLUMNS} FROM calls WHERE ${tests.join(" AND ")} ORDER BY source, entry`;
+  const sql = `SELECT json_group_array(json_array(${COLUMNS}))
+    FROM (SELECT * FROM calls WHERE ${tests.join(" AND ")} ORDER BY source, entry)`;
   const patterns = commandHolds?.map((hint) => `%${hint}%`) ?? [];
-  return index.queryRows<Columns>(sql, JSON.stringify(rows), patterns).map(toCallRecord);
+  return index.queryJsonList<Columns>(sql, JSON.stringify(rows), patterns).map(toCallRecord);
+}
+
+/** The sessions in `rows` that have calls, each with the time of its latest one. The latest come first. */
+export function listLastCallTimes(index: Index, rows: readonly number[]): [row: number, at: number][] {
+  const sql = `SELECT json_group_array(json_array(source, at)) FROM (
+    SELECT source, (SELECT max(ifnull(at, modified_at)) FROM calls WHERE calls.source = sessions.source) AS at
+    FROM sessions WHERE ${IN_SOURCES}) WHERE at IS NOT NULL`;
+  return index.queryJsonList<[number, number]>(sql, JSON.stringify(rows)).sort((a, b) => b[1] - a[1]);
 }
 
 /** Each call with each file that it names. `pathHolds` is like `commandHolds`. */
@@ -54,10 +82,10 @@ export function readFileCalls(
   rows: readonly number[],
   { edited = false, pathHolds = "" } = {},
 ): [path: string, call: CallRecord][] {
-  const sql = `SELECT ${COLUMNS}, path FROM files CROSS JOIN calls USING (source, entry)
+  const sql = `SELECT json_group_array(json_array(${COLUMNS}, path)) FROM files CROSS JOIN calls USING (source, entry)
     WHERE ${IN_SOURCES} AND path LIKE ? ${edited ? `AND ${EDITED}` : ""}`;
   return index
-    .queryRows<[...Columns, string]>(sql, JSON.stringify(rows), `%${pathHolds}%`)
+    .queryJsonList<[...Columns, string]>(sql, JSON.stringify(rows), `%${pathHolds}%`)
     .map((row) => [row[12], toCallRecord(row)]);
 }
 

@@ -107,7 +107,13 @@ export function addRows(index: Index, source: number, rows: SourceRows, { filter
   for (const [entry, at] of rows.prompts) index.run("INSERT INTO prompts VALUES (?, ?, ?)", source, entry, at);
   for (const [entry, call] of rows.calls) {
     const outcome = rows.outcomes.get(entry) ?? NO_OUTCOME;
-    index.run("INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", source, entry, ...call, ...outcome);
+    index.run(
+      "INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      source,
+      entry,
+      ...call,
+      ...outcome,
+    );
   }
   for (const [entry, outcome] of rows.outcomes) {
     if (rows.calls.has(entry)) continue;

@@ -5,6 +5,7 @@ import type { ScopedCalls } from "../../history/call-scope.ts";
 import { findFileTouches } from "../../history/file-touches.ts";
 import { pluralize } from "../../model/amounts.ts";
 import { groupBy } from "../../model/group-by.ts";
+import { compareNewestFirst } from "../../store/sessions.ts";
 import { createCallGetters, EDIT_GETTERS, type FoundCall, INCIDENT_GETTERS } from "./fields.ts";
 import { findIncidents, type Incident } from "./incidents.ts";
 import {
@@ -23,13 +24,16 @@ import { type CallView, listCallRows } from "./view.ts";
 const WHEN_AND_WHO = ["called_at", "agent", "project", "id"] as const;
 const WHY_AND_WHERE = ["prompt", "path", "position"] as const;
 
-function* yieldNewestFirst<Item extends FoundCall>(callScope: ScopedCalls<CallValues>, items: Item[]): Generator<Item> {
-  const passes = callScope.createTextFilter();
+function* yieldNewestFirst<Item extends FoundCall>(
+  callScope: ScopedCalls<CallValues>,
+  items: Item[],
+  passes = callScope.createTextFilter(),
+): Generator<Item> {
   items.sort(
     ({ call: a }, { call: b }) =>
       b.at - a.at ||
       b.session.createdAt - a.session.createdAt ||
-      a.session.row - b.session.row ||
+      compareNewestFirst(a.session, b.session) ||
       b.record.entry - a.record.entry,
   );
   for (const item of callScope.limitToNewestSessions(items)) if (passes(item.call)) yield item;
@@ -60,14 +64,16 @@ function rankIncidents(callScope: ScopedCalls<CallValues>, values: CallValues, r
   return pick(true).sort((a, b) => compareRanks(a.rank, b.rank));
 }
 
-function findCalls(callScope: ScopedCalls<CallValues>, failed: boolean): Generator<FoundCall> {
+function* findCalls(callScope: ScopedCalls<CallValues>, failed: boolean): Generator<FoundCall> {
   const onFile = findCallsOnFile(callScope);
-  const calls = onFile ? [...onFile.values()] : callScope.listCalls({ failed });
+  const passes = callScope.createTextFilter();
   // Refused and cancelled calls are listed as errors only when --outcome asks for them.
   const isError = ({ record }: IndexedCall) =>
     record.failed && (!record.cause || callScope.values.outcome !== undefined);
-  const found = calls.filter((call) => !failed || isError(call)).map((call) => ({ call }));
-  return yieldNewestFirst(callScope, found);
+  for (const calls of onFile ? [[...onFile.values()]] : callScope.streamCalls({ failed })) {
+    const found = calls.filter((call) => !failed || isError(call)).map((call) => ({ call }));
+    yield* yieldNewestFirst(callScope, found, passes);
+  }
 }
 
 const findEdits = (callScope: ScopedCalls<CallValues>) =>

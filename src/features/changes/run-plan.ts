@@ -70,7 +70,8 @@ export async function runPlan(values: PlanValues, run: CommandContext): Promise<
   const history = await run.history();
   const { session } = await resolveSessionOrNewest(values, history, run.now);
   const planning: Step[] = [];
-  for (const step of Transcript.get(history, session).streamSteps({ textKinds: WITHOUT_OUTPUT })) if (concernsPlan(step)) planning.push(step);
+  for (const step of Transcript.get(history, session).streamSteps({ textKinds: WITHOUT_OUTPUT }))
+    if (concernsPlan(step)) planning.push(step);
   const carried = history.catalog.threads.findCarriedPlans(session);
   const { final, dropped } = collectPlans(planning, carried);
   const checklist = buildChecklist(planning);

@@ -62,7 +62,8 @@ export function readQuotes(history: History, session: Session) {
   const prompt = getText(turn.find(isRequest));
   const reply = getText(turn.findLast(({ type }) => type === "reply"));
   const error = getText(turn.findLast((step) => step.type === "notice" && step.notice === "error"));
-  const open = session.stepsLeft > 0 ? listOpenItems(buildChecklist(transcript.streamSteps({ textKinds: WITHOUT_OUTPUT }))) : [];
+  const open =
+    session.stepsLeft > 0 ? listOpenItems(buildChecklist(transcript.streamSteps({ textKinds: WITHOUT_OUTPUT }))) : [];
   return {
     last_prompt: prompt && quoteStart(prompt),
     last_reply: reply && quoteEnd(reply),

@@ -5,6 +5,7 @@ import type { Interference } from "../../../insights/file-versions.ts";
 import { judgeCommand } from "../../../insights/shell/rewrites.ts";
 import { memoize } from "../../../model/memoize.ts";
 import type { Session } from "../../../model/session.ts";
+import type { SessionTree } from "../../../search/catalog.ts";
 import type { History } from "../../../search/history.ts";
 import { createShellSetting } from "../../../search/shell-setting.ts";
 import { type CallRecord, readCallRecords } from "../../../store/call-records.ts";
@@ -20,6 +21,11 @@ const LONGEST_PAUSE_MS = 3_600_000;
 export function createInterferenceFinder(history: History): (from: Origin, to: Origin) => Interference {
   const { catalog, index, unmaskedTexts: texts } = history;
   const everyone = [...catalog.sessions, ...catalog.withheld];
+  const listContemporaries = memoize(({ members }: SessionTree) => {
+    const start = Math.min(...members.map(({ createdAt }) => createdAt)) - LONGEST_PAUSE_MS;
+    const end = Math.max(...members.map(({ modifiedAt }) => modifiedAt)) + LONGEST_PAUSE_MS;
+    return { start, end, sessions: everyone.filter((each) => each.createdAt <= end && each.modifiedAt >= start) };
+  });
   const listCommands = memoize((session: Session) => readCallRecords(index, [session.row], { commandHolds: [""] }));
   const getRewoundTest = memoize((session: Session) => createRewoundTest(history, session));
   const isRewound = ({ session, entry }: Origin) => entry !== undefined && getRewoundTest(session)(entry);
@@ -42,7 +48,10 @@ export function createInterferenceFinder(history: History): (from: Origin, to: O
       if (!verdicts.has("command"))
         verdicts.add(judgeCommand(line, to.path, createShellSetting(history, session, folder), isNear));
     };
-    for (const session of everyone) {
+    const near = listContemporaries(catalog.getTree(to.session));
+    const others = from.at >= near.start && to.at <= near.end ? near.sessions : everyone;
+    for (const session of new Set([from.session, to.session, ...others])) {
+      if (verdicts.has("command")) break;
       const isOwn = session === from.session || session === to.session;
       if (!isOwn && (session.createdAt > to.at || session.modifiedAt < from.at)) continue;
       const isBetween = ({ entry, at, result, cause }: CallRecord) => {

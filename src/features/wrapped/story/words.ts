@@ -27,7 +27,9 @@ let segmenter: Intl.Segmenter | undefined;
 
 /** Splits on spaces. Scripts that use no spaces are split by dictionary. */
 export function segmentWords(text: string): string[] {
-  return (text.match(/\S+/g) ?? []).flatMap((run) => {
+  const runs = text.match(/\S+/g) ?? [];
+  if (!SEGMENTS.test(text)) return runs;
+  return runs.flatMap((run) => {
     if (!SEGMENTS.test(run)) return run;
     segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
     // The segmenter's time grows with the square of its input.
@@ -40,5 +42,6 @@ export function segmentWords(text: string): string[] {
 export function toSignificantWord(run: string): string | null {
   const word = /^[("']?(\p{L}[\p{L}\p{M}']{2,22}\p{L})[)"'.,:;!?]{0,3}$/u.exec(run)?.[1];
   if (word === undefined || /\p{Ll}\p{Lu}/u.test(word)) return null;
-  return COMMON.has(word.toLowerCase()) ? null : word.toLowerCase();
+  const lower = word.toLowerCase();
+  return COMMON.has(lower) ? null : lower;
 }

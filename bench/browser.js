@@ -1,4 +1,5 @@
 // Starts the browser and reads its screen. This is the only benchmark file that depends on the screen's wording.
+import { setTimeout as pause } from "node:timers/promises";
 import { listProcessTree, waitUntilEnded } from "./processes.js";
 import { BenchTerminal } from "./terminal.js";
 import { AH } from "./workspace.js";
@@ -6,6 +7,7 @@ import { AH } from "./workspace.js";
 const SIZE = { columns: 120, rows: 40 };
 const LIST_COLUMNS = 73;
 const PROMPT_COLUMNS = 2;
+const CACHING_MS = 3000;
 
 export const KEYS = { down: "\x1b[B", up: "\x1b[A", tab: "\t", clear: "\x15", pageDown: "\x1b[6~", actions: "\x18" };
 
@@ -22,6 +24,15 @@ export async function withTerminal({ home, env }, args, use) {
 }
 
 export const withBrowser = (workspace, args, use) => withTerminal(workspace, [AH, ...args], use);
+
+/** Indexes, and leaves the browser open for as long as its threads need to cache their compiled code. */
+export async function warmUp(workspace) {
+  workspace.ah(["sync"]);
+  await withBrowser(workspace, [], async (browser) => {
+    await browser.until(hasRows);
+    await pause(CACHING_MS);
+  });
+}
 
 const countRows = (terminal) => terminal.screen().match(/ (now|<?\d+[a-z]) [│├]/g)?.length ?? 0;
 

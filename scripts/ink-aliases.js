@@ -16,6 +16,12 @@ const EDITS = [
   { filter: /[/\\]ink[/\\]build[/\\]reconciler\.js$/, from: "isDev()", to: "false" },
   // Otherwise Yoga loads Node's whole HTTP client at start-up, only to fetch its own inline code.
   { filter: /yoga-wasm-base64-esm\.js$/, from: "typeof fetch", to: '"undefined"' },
+  // Making a segmenter loads ICU's rules, and Ink slices a line only to clip it, which no pane needs.
+  {
+    filter: /[/\\]slice-ansi[/\\]tokenize-ansi\.js$/,
+    from: "new Intl.Segmenter(undefined, {granularity: 'grapheme'})",
+    to: "{ segment: (text) => new Intl.Segmenter().segment(text) }",
+  },
 ];
 
 /** Ink, and the packages that measure text for it. */

@@ -23,8 +23,8 @@ const LIBRARIES = {
  */
 const LATE_BUILTINS = /^node:(child_process|crypto|http|readline|readline\/promises|tty|worker_threads)$/;
 
-/** These too are read at their first use, since most queries are in English and name no time. */
-const LATE_LIBRARIES = ["dates", "languages"];
+/** These too are read at their first use, since most runs that import them never call them, or not at once. */
+const LATE_LIBRARIES = ["dates", "languages", "marked", "unbash"];
 
 const findLibrary = (path) =>
   Object.keys(LIBRARIES).find((name) => LIBRARIES[name].some((each) => `${path}/`.startsWith(`${each}/`)));

@@ -1,4 +1,4 @@
-import { hasList, withBrowser, withTerminal } from "../browser.js";
+import { hasList, warmUp, withBrowser, withTerminal } from "../browser.js";
 import { readMemory } from "../processes.js";
 import { formatMegabytes, reportMemory } from "../report.js";
 import { browse } from "../typing.js";
@@ -7,7 +7,7 @@ const KEY_COUNT = 1000;
 const WAIT = 'process.stdin.resume(); console.log("ready")';
 
 export async function measureBrowserMemory(workspace) {
-  workspace.ah(["sync"]);
+  await warmUp(workspace);
   const bare = await withTerminal(workspace, ["-e", WAIT], async (node) => {
     await node.until(() => node.line(0) === "ready");
     return readMemory(node.pid);

@@ -1,9 +1,9 @@
-import { hasRows, withBrowser } from "../browser.js";
+import { hasRows, warmUp, withBrowser } from "../browser.js";
 import { reportMedian, reportRatio } from "../report.js";
 import { interleave } from "../timing.js";
 
 export async function measureFirstFrame(workspace) {
-  const { ah, dropIndex, node, runs, targets } = workspace;
+  const { dropIndex, node, runs, targets } = workspace;
   const timeBareNode = () => node(["-e", "0"]).ms;
   const open = () => withBrowser(workspace, [], async (browser) => (await browser.until(hasRows)) - browser.startedAt);
   const openWithoutIndex = () => {
@@ -12,7 +12,7 @@ export async function measureFirstFrame(workspace) {
   };
 
   const cold = await interleave(runs, { ours: openWithoutIndex, bare: timeBareNode });
-  ah(["sync"]);
+  await warmUp(workspace);
   const warm = await interleave(runs, { ours: open, bare: timeBareNode });
   return [
     reportRatio(

@@ -1,5 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { hasRows, withBrowser, withTerminal } from "../browser.js";
+import { hasRows, warmUp, withBrowser, withTerminal } from "../browser.js";
 import { readCpuMs, TICK_MS } from "../processes.js";
 
 // V8 tidies its heap for about half a minute after a program goes quiet.
@@ -15,7 +15,7 @@ async function measureIdleCpu(terminal) {
 }
 
 export async function measureIdle(workspace) {
-  workspace.ah(["sync"]);
+  await warmUp(workspace);
   const [ours, bare] = await Promise.all([
     withBrowser(workspace, [], async (browser) => {
       await browser.until(hasRows);

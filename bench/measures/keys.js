@@ -1,5 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { hasList, hasRows, isIndexing, readSearchBox, withBrowser } from "../browser.js";
+import { hasList, hasRows, isIndexing, readSearchBox, warmUp, withBrowser } from "../browser.js";
 import { reportCount, reportP95 } from "../report.js";
 import { browse, measureEchoBaseline } from "../typing.js";
 
@@ -21,7 +21,7 @@ function timePaints(workspace, rounds, isReady, shouldContinue) {
 export async function measureKeyToPaint(workspace) {
   workspace.dropIndex();
   const busy = await timePaints(workspace, Infinity, (browser) => hasList(browser) && isIndexing(browser), isIndexing);
-  workspace.ah(["sync"]);
+  await warmUp(workspace);
   const echo = await measureEchoBaseline(workspace);
   const calm = await timePaints(workspace, workspace.runs * 2, hasList, () => true);
   return [

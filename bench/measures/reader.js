@@ -1,4 +1,4 @@
-import { isAtFirstPrompt, isInReader, KEYS, readEnterLine, withBrowser } from "../browser.js";
+import { isAtFirstPrompt, isInReader, KEYS, readEnterLine, warmUp, withBrowser } from "../browser.js";
 import { formatMegabytes, reportMedian } from "../report.js";
 import { interleave } from "../timing.js";
 
@@ -22,7 +22,7 @@ export async function measureReader(workspace) {
     .filter(({ prompts }) => prompts >= 3)
     .toSorted((a, b) => a.bytes - b.bytes);
   const [middling, largest] = [bySize[bySize.length >> 1], bySize.at(-1)];
-  workspace.ah(["sync"]);
+  await warmUp(workspace);
   const { large, small } = await interleave(workspace.runs, {
     large: () => read(workspace, largest),
     small: () => read(workspace, middling),

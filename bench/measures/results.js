@@ -1,5 +1,5 @@
 import { setTimeout as pause } from "node:timers/promises";
-import { hasRows, isSearching, listMarks, readFirstPage, withBrowser } from "../browser.js";
+import { hasRows, isSearching, listMarks, readFirstPage, warmUp, withBrowser } from "../browser.js";
 import { reportP95 } from "../report.js";
 import { clearQuery, KEY_GAP, measureEchoBaseline, typeText } from "../typing.js";
 
@@ -44,7 +44,7 @@ async function timeTypo(browser, [typo, meant]) {
 }
 
 export async function measureKeyToResults(workspace) {
-  workspace.ah(["sync"]);
+  await warmUp(workspace);
   const echo = await measureEchoBaseline(workspace);
   const [first, typos] = [[], []];
   await withBrowser(workspace, [], async (browser) => {
@@ -66,7 +66,7 @@ export async function measureKeyToResults(workspace) {
 
 /** A key that leaves the first page as it was, such as a space, is not counted. */
 export async function measureKeyToSettledPage(workspace) {
-  workspace.ah(["sync"]);
+  await warmUp(workspace);
   const echo = await measureEchoBaseline(workspace);
   const times = [];
   const read = (browser) => (isSearching(browser) ? String(performance.now()) : readFirstPage(browser));

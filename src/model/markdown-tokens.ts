@@ -14,35 +14,42 @@ const LONG_GAP = /[ \t]{300}/;
 
 class NestingError extends Error {}
 
-/** Code is often pasted without a fence, and Markdown would drop its indentation. */
-class IndentKeepingTokenizer extends Tokenizer {
-  override paragraph(source: string): Tokens.Paragraph | undefined {
-    const [raw] = this.rules.block.paragraph.exec(source) ?? [];
-    if (raw === undefined) return undefined;
-    const text = raw.trim();
-    return { type: "paragraph", raw, text, tokens: this.lexer.inline(text) };
+/** The classes are defined on first use, since that loads Marked. */
+function defineLexer(): () => Lexer {
+  /** Code is often pasted without a fence, and Markdown would drop its indentation. */
+  class IndentKeepingTokenizer extends Tokenizer {
+    override paragraph(source: string): Tokens.Paragraph | undefined {
+      const [raw] = this.rules.block.paragraph.exec(source) ?? [];
+      if (raw === undefined) return undefined;
+      const text = raw.trim();
+      return { type: "paragraph", raw, text, tokens: this.lexer.inline(text) };
+    }
   }
+
+  /** Skips the inline rules where they would find nothing or take too long, and stops before the stack runs out. */
+  class BoundedLexer extends Lexer {
+    private depth = 0;
+
+    override inlineTokens(source: string, tokens: Token[] = []): Token[] {
+      const signs = source.length > LONGEST_PARAGRAPH ? 0 : (source.match(SIGNS)?.length ?? 0);
+      if (signs <= MOST_SIGNS && signs > 0) return super.inlineTokens(source, tokens);
+      tokens.push({ type: "text", raw: source, text: source });
+      return tokens;
+    }
+
+    override blockTokens<T extends Token[]>(source: string, tokens?: T, clipped?: boolean): T;
+    override blockTokens(source: string, tokens: Token[] = [], clipped = false): Token[] {
+      if (++this.depth > DEEPEST) throw new NestingError();
+      super.blockTokens(source, tokens, clipped);
+      this.depth -= 1;
+      return tokens;
+    }
+  }
+
+  return () => new BoundedLexer({ gfm: true, tokenizer: new IndentKeepingTokenizer() });
 }
 
-/** Skips the inline rules where they would find nothing or take too long, and stops before the stack runs out. */
-class BoundedLexer extends Lexer {
-  private depth = 0;
-
-  override inlineTokens(source: string, tokens: Token[] = []): Token[] {
-    const signs = source.length > LONGEST_PARAGRAPH ? 0 : (source.match(SIGNS)?.length ?? 0);
-    if (signs <= MOST_SIGNS && signs > 0) return super.inlineTokens(source, tokens);
-    tokens.push({ type: "text", raw: source, text: source });
-    return tokens;
-  }
-
-  override blockTokens<T extends Token[]>(source: string, tokens?: T, clipped?: boolean): T;
-  override blockTokens(source: string, tokens: Token[] = [], clipped = false): Token[] {
-    if (++this.depth > DEEPEST) throw new NestingError();
-    super.blockTokens(source, tokens, clipped);
-    this.depth -= 1;
-    return tokens;
-  }
-}
+let createLexer: (() => Lexer) | undefined;
 
 /** Marked's types allow for tokens of extensions, which have no fixed shape. None is installed. */
 export function filterKnownTokens(tokens: readonly Token[] = []): MarkedToken[] {
@@ -63,7 +70,8 @@ function isCheapToParse(source: string): boolean {
 export function parseMarkdownBlocks(source: string): MarkedToken[] | null {
   if (source.length > LONGEST_MARKDOWN || !isCheapToParse(source)) return null;
   try {
-    return filterKnownTokens(new BoundedLexer({ gfm: true, tokenizer: new IndentKeepingTokenizer() }).lex(source));
+    createLexer ??= defineLexer();
+    return filterKnownTokens(createLexer().lex(source));
   } catch (error) {
     if (error instanceof NestingError) return null;
     throw error;

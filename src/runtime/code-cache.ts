@@ -30,8 +30,18 @@ type Library = Readonly<Record<string, () => unknown>>;
 /** What scripts/libraries.js puts before the name of a module that is loaded only when it is used. */
 const LATE = "late:";
 
-const createLazyModule = (load: () => unknown) =>
-  new Proxy({}, { get: (_, name) => Reflect.get(Object(load()), name) });
+function createLazyModule(load: () => unknown) {
+  let loaded: object | undefined;
+  return new Proxy(
+    {},
+    {
+      get(_, name) {
+        loaded ??= Object(load());
+        return loaded && Reflect.get(loaded, name);
+      },
+    },
+  );
+}
 
 /** `names` are those that the code may have been kept under, best first. Only what a run used is compiled, so each kind of run has its own. */
 export function runBundle<Exports>(file: string, host: Host, names: readonly string[]): Bundle<Exports> {

@@ -23,6 +23,8 @@ const MAX_UNRESOLVED = 50;
 /** How test runners, compilers and linters sum up a run that failed. */
 const FAILING_SUMMARY =
   /^[\s=]*(?:(?:Tests?(?: Files| Suites)?:? +)?[1-9]\d* (?:fail(?:ed|ing)?)\b(?! to)|[#ℹ] fail [1-9]|\d+ examples?, [1-9]\d* failure|FAIL \S+ (?:[\d.]+s|\[\w+ failed\])$|FAILED \(|Failed! |test result: FAILED|error: could not compile|(?:\[\w+\] )?BUILD FAIL|g?make(?:\[\d+\])?: \*\*\* |Found [1-9]\d* errors?\b|✖ \d+ problems? \([1-9]|\S+ error TS\d)/;
+/** A line without one of these is no such summary, and need not be cleaned up first. */
+const MAY_SUM_UP = /fail|error|problem|\*\*\*/i;
 /** Behind a pipe, only the output tells how a check went. */
 const REPORTS_FAILURE =
   /\b(?:FAIL(?:ED)?|ERROR)\b|^(?:error|fatal)\b|\berror TS\d|\b[1-9]\d* (?:fail|errors?\b|issues?\b)/m;
@@ -34,12 +36,17 @@ const DISMISSES =
   /(?<!(?:\bnot|n['’]t) (?:an? )?)\bpre-?existing\b|\b(?:unrelated|not related) to (?:my|our|this|these|the) (?:change|work|task)/i;
 
 /** The status of a lone command is its own. */
-const MAY_HIDE_STATUS = /[|;&\n(`!]/;
+export const MAY_HIDE_STATUS = /[|;&\n(`!]/;
 
 const isCommitOrPush = ({ name }: ShellJob) => name === "commit" || name === "push";
 
-const hasFailingSummary = ({ text }: ToolResult) =>
-  listOutputLines(text.slice(-4000)).some((line) => FAILING_SUMMARY.test(line));
+function hasFailingSummary({ text }: ToolResult): boolean {
+  const lines = text
+    .slice(-4000)
+    .split("\n")
+    .filter((line) => MAY_SUM_UP.test(line));
+  return listOutputLines(lines.join("\n")).some((line) => FAILING_SUMMARY.test(line));
+}
 
 /** For a command such as `npm test | tail`, returns the check whose exit status it hides. */
 export function findHiddenCheck({ command, folder }: Shell): ShellJob | undefined {

@@ -1,11 +1,11 @@
 import { type ChangedFile, collectChanges } from "../insights/changes.ts";
 import { buildDigest, type Digest } from "../insights/digest.ts";
-import { isCompletedCheck } from "../insights/failures.ts";
+import { isCompletedCheck, MAY_HIDE_STATUS } from "../insights/failures.ts";
 import { addShellChanges } from "../insights/shell/changed.ts";
 import type { Session } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
 import { tap } from "../model/tap.ts";
-import { listEndedCommands, listPromptEntries } from "../store/calls.ts";
+import { type EndedCommand, listEndedCommands, listPromptEntries } from "../store/calls.ts";
 import { TEXT_KIND } from "../store/chunk.ts";
 import type { History } from "./history.ts";
 import { createShellSetting } from "./shell-setting.ts";
@@ -37,12 +37,11 @@ function findRecentStart(history: History, transcript: Transcript): number {
   const { session, copyMarker } = transcript;
   const isCurrent = (entry: number) => entry !== copyMarker && !transcript.isRewound(entry);
   const prompt = listPromptEntries(history.index, session).findLast(isCurrent) ?? 0;
-  const [check = prompt] =
-    listEndedCommands(history.index, session).find(
-      ([entry, command, folder, failed]) =>
-        isCurrent(entry) &&
-        isCompletedCheck({ command: history.mask(command), folder: folder ?? undefined }, failed === 1),
-    ) ?? [];
+  const commands = listEndedCommands(history.index, session).filter(([entry]) => isCurrent(entry));
+  const firstFailure = commands.findIndex(([, command, , failed]) => failed || MAY_HIDE_STATUS.test(command));
+  const isCheck = ([, command, folder, failed]: EndedCommand) =>
+    isCompletedCheck({ command: history.mask(command), folder: folder ?? undefined }, failed === 1);
+  const [check = prompt] = (firstFailure >= 0 && commands.slice(firstFailure).findLast(isCheck)) || [];
   return Math.min(prompt, check);
 }
 

@@ -41,13 +41,13 @@ export function listCommandsRun(index: Index, session: Session): [entry: number,
   return index.queryRows(sql, session.row, session.ownFrom);
 }
 
-type EndedCommand = [entry: number, command: string, folder: string | null, failed: number];
+export type EndedCommand = [entry: number, command: string, folder: string | null, failed: number];
 
-/** The session's own commands that ran to their end, newest first. */
+/** The session's own commands that ran to their end, in order. */
 export function listEndedCommands(index: Index, { row, ownFrom }: Session): EndedCommand[] {
   const sql = `SELECT json_group_array(json_array(entry, command, folder, failed)) FROM calls
     WHERE source = ? AND entry >= ? AND command IS NOT NULL AND NOT running AND cause IS NULL`;
-  return index.queryJsonList<EndedCommand>(sql, row, ownFrom).reverse();
+  return index.queryJsonList<EndedCommand>(sql, row, ownFrom);
 }
 
 type NamedCall = [call: number, result: number | null, name: string, command: string | null];

@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { setImmediate as turn } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { ReadProblem } from "../model/session.ts";
+import { collectSooner } from "../runtime/memory.ts";
 import type { Index } from "../store/database.ts";
 import type { IndexJob } from "./indexer.ts";
 import { abandonQueue, countDoneJobs, createJobQueue, type JobQueue, processQueue } from "./queue.ts";
@@ -43,6 +44,7 @@ export async function runJobs(index: Index, jobs: readonly IndexJob[], onCommit:
   const bytes = jobs.reduce((sum, job) => sum + BYTES_PER_FILE + (job.appendTo === null ? job.source.size : 0), 0);
   const threads =
     index.inMemory || bytes < WORTH_A_THREAD_BYTES ? 1 : Math.min(availableParallelism(), MAX_THREADS, jobs.length);
+  if (threads > 1) collectSooner();
   const helpers = Array.from({ length: threads - 1 }, () => runThread({ indexPath: index.path, queue }));
   const pool = [...helpers, runOnThisThread(queue, index, onCommit)];
   try {

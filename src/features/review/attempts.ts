@@ -14,8 +14,8 @@ import { TOO_OFTEN, type ToolAttempt } from "./waste.ts";
 
 export type CallAttempt = ToolAttempt & Readonly<{ call: IndexedCall }>;
 
-function listCompactions({ texts }: History, session: Session): number[] {
-  return [...texts.streamEntries(session.row, [TEXT_KIND.other])]
+function listCompactions({ unmaskedTexts }: History, session: Session): number[] {
+  return [...unmaskedTexts.streamEntries(session.row, [TEXT_KIND.other])]
     .filter(({ entry }) => entry.type === "notice" && entry.notice === "compacted")
     .map(({ number }) => number);
 }

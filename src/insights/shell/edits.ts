@@ -99,7 +99,8 @@ const EDIT_PARSERS = new Map<string, EditParser>(
 /** A line that contains none of these changes no file, and need not be parsed. */
 export const EDIT_HINTS: readonly string[] = [">", ...EDIT_PARSERS.keys()];
 
-const TO_FILE = />(?!&[\d-]\s|&\d$|\s*\/dev\/null)/;
+/** The `>` that ends an e-mail address, as in a commit's trailer, is no redirection. */
+const TO_FILE = />(?!&[\d-](?:[\s;|&)]|$)|\s*\/dev\/null)(?<!<[\w.+-]{1,64}@[\w.-]{1,64}>)/;
 const NAMES_EDITOR = new RegExp(
   `\\b(${[...EDIT_PARSERS.keys()].filter((name) => !name.endsWith("sed")).join("|")})\\b`,
 );

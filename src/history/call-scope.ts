@@ -4,7 +4,13 @@ import { memoize } from "../model/memoize.ts";
 import type { Session } from "../model/session.ts";
 import type { History } from "../search/history.ts";
 import { Occurrences } from "../search/occurrences.ts";
-import { type CallFilter, type CallRecord, listLastCallTimes, readCallRecords } from "../store/call-records.ts";
+import {
+  type CallFilter,
+  type CallRecord,
+  listLastCallTimes,
+  readCallRecords,
+  SESSIONS_PER_BATCH,
+} from "../store/call-records.ts";
 import { IndexedCall } from "./call.ts";
 import { checkTool, createScopeFilter, createTimeFilter, type Scope } from "./scope.ts";
 import { createMatcher } from "./select.ts";
@@ -14,7 +20,6 @@ export type CallOptions = Scope &
   Readonly<{ action?: readonly string[]; outcome?: readonly string[]; query?: string; limit?: number }>;
 
 const EVERYWHERE = { all: true, here: false, dir: undefined } as const;
-const SESSIONS_PER_PART = 200;
 
 export class ScopedCalls<Values extends CallOptions = CallOptions> {
   readonly #sessions = new Map<number, Session>();
@@ -66,10 +71,10 @@ export class ScopedCalls<Values extends CallOptions = CallOptions> {
     return readCallRecords(this.history.index, rows, filter).flatMap((record) => this.toCall(record) ?? []);
   }
 
-  /** Yields the calls in parts, each of them newer than all later parts. With `-n`, there is one part. */
+  /** Yields the calls in batches, each of them newer than all later ones. With `-n`, there is one batch. */
   *streamCalls(filter?: CallFilter): Generator<IndexedCall[]> {
     const sessions = listLastCallTimes(this.history.index, this.rows);
-    const size = this.values.limit ? sessions.length : SESSIONS_PER_PART;
+    const size = this.values.limit ? sessions.length : SESSIONS_PER_BATCH;
     let held: IndexedCall[] = [];
     for (let start = 0; start < sessions.length; start += size) {
       const rows = sessions.slice(start, start + size).map(([row]) => row);

@@ -6,8 +6,9 @@ import type { Session } from "../model/session.ts";
 import type { History } from "../search/history.ts";
 import { createShellSetting } from "../search/shell-setting.ts";
 import { type CallRecord, listCallFiles } from "../store/call-records.ts";
+import { createRewoundTest } from "../store/calls.ts";
 import { type StoredEntry, TEXT_KIND } from "../store/chunk.ts";
-import { createRewoundTest, findPrecedingPrompt, getStartPosition } from "./entries.ts";
+import { findPrecedingPrompt, getStartPosition } from "./entries.ts";
 
 export class IndexedCall {
   constructor(
@@ -27,8 +28,9 @@ export class IndexedCall {
     return this.session.subagent ? this.history.catalog.getTree(this.session).session : this.session;
   }
 
-  #readEntry(entry: number | null, textKind: number): StoredEntry | undefined {
-    return entry === null ? undefined : this.texts.readEntries(this.session.row, entry, entry + 1, [textKind])[0];
+  #readEntry(entry: number | null, textKind: number | null): StoredEntry | undefined {
+    if (entry === null || textKind === null) return undefined;
+    return this.texts.readEntries(this.session.row, entry, entry + 1, [textKind])[0];
   }
 
   get #storedCall(): StoredEntry | undefined {
@@ -58,7 +60,7 @@ export class IndexedCall {
   }
 
   get rewound(): boolean {
-    return createRewoundTest(this.history, this.session)(this.record.entry);
+    return createRewoundTest(this.history.index, this.session)(this.record.entry);
   }
 
   /** A call without arguments has no text to point at, so the position of its result is used. */

@@ -4,7 +4,6 @@ import type { Session } from "../model/session.ts";
 import type { History } from "../search/history.ts";
 import { formatPosition } from "../search/position.ts";
 import { Transcript } from "../search/transcript.ts";
-import { readRewoundRanges } from "../store/calls.ts";
 import { type StoredEntry, TEXT_KIND } from "../store/chunk.ts";
 import { findLastPrompt } from "../store/traces.ts";
 
@@ -32,11 +31,6 @@ export function findPrecedingPrompt(
   const number = findLastPrompt(history.index, session.row, entry, at);
   const [stored] = number === null ? [] : history.texts.readEntries(session.row, number, number + 1, [TEXT_KIND.user]);
   return stored?.entry.type === "prompt" ? stored.entry.text : null;
-}
-
-export function createRewoundTest({ index }: History, session: Session): (entry: number) => boolean {
-  const ranges = readRewoundRanges(index, session);
-  return (entry) => ranges.some(([from, to]) => entry >= from && entry < to);
 }
 
 /** A fork's inherited turns belong to its original, unless that is gone. */

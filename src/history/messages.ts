@@ -3,8 +3,8 @@ import { type Entry, getEntryKind, listFragments, type Notice, type ToolCall } f
 import { collapseWhitespace, shorten } from "../model/safe-text.ts";
 import type { Session } from "../model/session.ts";
 import type { History } from "../search/history.ts";
+import { createRewoundTest } from "../store/calls.ts";
 import { TEXT_KIND, TEXT_KINDS } from "../store/chunk.ts";
-import { createRewoundTest } from "./entries.ts";
 
 /**
  * On a tool's input, `tool` is the tool's name. On an output that does not directly follow its call, it identifies the
@@ -60,7 +60,7 @@ export function* readMessages(
   const textKinds = TEXT_KINDS.filter(
     (textKind) => talk.includes(textKind) || (textKind === TEXT_KIND.thinking ? thinking : tools),
   );
-  const isRewound = createRewoundTest(history, session);
+  const isRewound = createRewoundTest(history.index, session);
   const open = new Map<string, string>();
   let lastCall: string | undefined;
   for (const { number, entry } of history.texts.streamEntries(session.row, textKinds, from)) {

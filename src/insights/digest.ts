@@ -63,7 +63,7 @@ class CallAccumulator {
   /** The calls of the last turn that have no result. */
   unanswered: string[] = [];
 
-  tally(step: CallStep): void {
+  addToCounts(step: CallStep): void {
     this.count += 1;
     this.sincePlan = step.plan ? 0 : this.sincePlan + 1;
   }
@@ -140,7 +140,7 @@ export function buildDigest(
     hasResults ||= step.type === "call" && step.result !== null;
     if (step.rewound) return;
     if (step.type === "call" && step.plan) plans.push(step);
-    if (step.type === "call" && !step.inherited) calls.tally(step);
+    if (step.type === "call" && !step.inherited) calls.addToCounts(step);
     if (step.number >= from) add(step);
   }
 

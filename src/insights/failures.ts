@@ -24,7 +24,7 @@ const MAX_UNRESOLVED = 50;
 const FAILING_SUMMARY =
   /^[\s=]*(?:(?:Tests?(?: Files| Suites)?:? +)?[1-9]\d* (?:fail(?:ed|ing)?)\b(?! to)|[#ℹ] fail [1-9]|\d+ examples?, [1-9]\d* failure|FAIL \S+ (?:[\d.]+s|\[\w+ failed\])$|FAILED \(|Failed! |test result: FAILED|error: could not compile|(?:\[\w+\] )?BUILD FAIL|g?make(?:\[\d+\])?: \*\*\* |Found [1-9]\d* errors?\b|✖ \d+ problems? \([1-9]|\S+ error TS\d)/;
 /** A line without one of these is no such summary, and need not be cleaned up first. */
-const MAY_SUM_UP = /fail|error|problem|\*\*\*/i;
+const SUMMARY_HINT = /fail|error|problem|\*\*\*/i;
 /** Behind a pipe, only the output tells how a check went. */
 const REPORTS_FAILURE =
   /\b(?:FAIL(?:ED)?|ERROR)\b|^(?:error|fatal)\b|\berror TS\d|\b[1-9]\d* (?:fail|errors?\b|issues?\b)/m;
@@ -44,7 +44,7 @@ function hasFailingSummary({ text }: ToolResult): boolean {
   const lines = text
     .slice(-4000)
     .split("\n")
-    .filter((line) => MAY_SUM_UP.test(line));
+    .filter((line) => SUMMARY_HINT.test(line));
   return listOutputLines(lines.join("\n")).some((line) => FAILING_SUMMARY.test(line));
 }
 

@@ -16,7 +16,7 @@ import type { Session as Indexed } from "../model/session.ts";
 import { UserError } from "../model/user-error.ts";
 import type { History } from "../search/history.ts";
 import { resolvePosition } from "../search/position.ts";
-import { readRewoundRanges } from "../store/calls.ts";
+import { createRewoundTest } from "../store/calls.ts";
 import type { EventCursor, EventPage, LibraryCalls, LibraryMethod, LibraryRequest } from "./protocol.ts";
 import type { Found, Match, Session } from "./types.ts";
 import { requireString, toCommandValues } from "./values.ts";
@@ -45,14 +45,14 @@ function readEventPage({ texts, index }: History, session: Indexed, { from, afte
     throw new UserError(`Invalid value '${from}' for from. It takes a whole number from 0 up.`);
   if (after !== undefined && texts.readEntry(session.row, from - 1)?.getDigest() !== after)
     throw new UserError("The session was edited while its events were read. Read them again.");
-  const ranges = readRewoundRanges(index, session);
+  const isRewound = createRewoundTest(index, session);
   const to = from + EVENTS_PER_PAGE;
   const entries = texts.readEntries(session.row, from, to);
   const events = entries.map(({ entry, number }) => ({
     ...entry,
     number,
     inherited: number < session.ownFrom,
-    rewound: ranges.some(([start, end]) => number >= start && number < end),
+    rewound: isRewound(number),
   }));
   return { events, next: to < session.entryCount ? { from: to, after: entries.at(-1)?.getDigest() } : null };
 }

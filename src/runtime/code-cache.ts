@@ -31,16 +31,12 @@ type Library = Readonly<Record<string, () => unknown>>;
 const LATE = "late:";
 
 function createLazyModule(load: () => unknown) {
-  let loaded: object | undefined;
-  return new Proxy(
-    {},
-    {
-      get(_, name) {
-        loaded ??= Object(load());
-        return loaded && Reflect.get(loaded, name);
-      },
-    },
-  );
+  let loaded: unknown;
+  const get = (_: object, name: string | symbol) => {
+    loaded ??= load();
+    return Reflect.get(Object(loaded), name);
+  };
+  return new Proxy({}, { get });
 }
 
 /** `names` are those that the code may have been kept under, best first. Only what a run used is compiled, so each kind of run has its own. */

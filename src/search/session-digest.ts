@@ -11,6 +11,7 @@ import type { History } from "./history.ts";
 import { createShellSetting } from "./shell-setting.ts";
 import { Transcript, WITHOUT_OUTPUT } from "./transcript.ts";
 
+/** Calls, and the results that decide what they changed. */
 const CALL_KINDS = [TEXT_KIND.input, TEXT_KIND.failure, TEXT_KIND.change];
 
 /** The files that these steps and subagents changed, through edit tools or the shell. */
@@ -41,14 +42,14 @@ function findRecentStart(history: History, transcript: Transcript): number {
   const firstFailure = commands.findIndex(([, command, , failed]) => failed || MAY_HIDE_STATUS.test(command));
   const isCheck = ([, command, folder, failed]: EndedCommand) =>
     isCompletedCheck({ command: history.mask(command), folder: folder ?? undefined }, failed === 1);
-  const [check = prompt] = (firstFailure >= 0 && commands.slice(firstFailure).findLast(isCheck)) || [];
-  return Math.min(prompt, check);
+  const lastCheck = firstFailure < 0 ? undefined : commands.slice(firstFailure).findLast(isCheck);
+  return Math.min(prompt, lastCheck?.[0] ?? prompt);
 }
 
 type DigestOptions = Readonly<{
   /** Adds the files that a fork's inherited turns changed. */
   inherited?: boolean;
-  /** Leaves out earlier turns, commands and failures. The changed files and the unfinished work are complete. */
+  /** Only the changed files and the unfinished work are complete. The rest covers at least the last turn. */
   recent?: boolean;
   onStep?(step: Step): void;
 }>;

@@ -2,10 +2,9 @@
 
 import type { ToolResult } from "../model/event.ts";
 import { getOrCreate } from "../model/memoize.ts";
-import type { Range } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
-import { type CallResultRow, listAnsweredCalls, readRewoundRanges } from "../store/calls.ts";
+import { type CallResultRow, createRewoundTest, listAnsweredCalls } from "../store/calls.ts";
 import { type StoredEntry, TEXT_KIND, TEXT_KINDS } from "../store/chunk.ts";
 import { findCopyEnd } from "../store/links.ts";
 import type { History } from "./history.ts";
@@ -24,10 +23,10 @@ export class Transcript {
   readonly session: Session;
   /** The prompt of the exchange that ends a copy. That exchange is one step, a notice, and starts no turn. */
   readonly copyMarker: number | undefined;
+  readonly isRewound: (entry: number) => boolean;
   readonly #history: History;
   readonly #results = new Map<number, CallResultRow>();
   readonly #calls = new Map<number, number>();
-  readonly #rewound: readonly Range[];
 
   static get(history: History, session: Session): Transcript {
     return getOrCreate(known, session, () => new Transcript(history, session));
@@ -36,7 +35,7 @@ export class Transcript {
   private constructor(history: History, session: Session) {
     this.session = session;
     this.#history = history;
-    this.#rewound = readRewoundRanges(history.index, session);
+    this.isRewound = createRewoundTest(history.index, session);
     for (const row of listAnsweredCalls(history.index, session)) {
       const [call, result, , interim] = row;
       this.#results.set(call, row);
@@ -52,10 +51,6 @@ export class Transcript {
   /** The step that an entry is part of. */
   getStepNumber(entry: number): number {
     return this.#calls.get(entry) ?? entry;
-  }
-
-  isRewound(entry: number): boolean {
-    return this.#rewound.some(([from, to]) => entry >= from && entry < to);
   }
 
   /** How many steps start among the entries from `from` up to `to`. */
@@ -104,13 +99,13 @@ export class Transcript {
   }
 
   #findResult(callId: string, row: CallResultRow, loaded: ReadonlyMap<number, StoredEntry>): ToolResult | null {
-    const [, number, childId, , textKind, at, running] = row;
+    const [, number, childId, , resultKind, at, running] = row;
     let stored = loaded.get(number);
     const read = () => {
-      stored ??= this.#history.texts.readEntries(this.session.row, number, number + 1, [textKind])[0];
+      stored ??= this.#history.texts.readEntries(this.session.row, number, number + 1, [resultKind])[0];
       return stored?.entry.type === "result" ? stored.entry : null;
     };
-    if (stored || textKind !== TEXT_KIND.output) return read();
+    if (stored || resultKind !== TEXT_KIND.output) return read();
     return {
       type: "result",
       at,

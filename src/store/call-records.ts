@@ -14,7 +14,7 @@ export type CallRecord = Readonly<{
   /** The entry that answered it. */
   result: number | null;
   /** The text kind of that entry. */
-  resultKind: number;
+  resultKind: number | null;
   failed: boolean;
   cause: ToolResult["cause"];
   exitCode: number | null;
@@ -32,11 +32,14 @@ type Outcome = [
   failed: Maybe<number>,
   exitCode: Maybe<number>,
   Maybe<ToolResult["cause"]>,
-  kind: number,
+  Maybe<number>,
 ];
 type Columns = [number, number, Time, string, Action, command: Maybe<string>, folder: Maybe<string>, ...Outcome];
 
-const COLUMNS = "source, entry, at, name, action, command, folder, result, failed, exit_code, cause, ifnull(lane, 0)";
+/** The calls of this many sessions are read at a time, since they cross from SQLite as one string. */
+export const SESSIONS_PER_BATCH = 200;
+
+const COLUMNS = "source, entry, at, name, action, command, folder, result, failed, exit_code, cause, result_kind";
 
 function toCallRecord(row: readonly [...Columns, ...unknown[]]): CallRecord {
   const [source, entry, at, name, action, command, folder, result, failed, exitCode] = row;
@@ -65,7 +68,13 @@ export function readCallRecords(index: Index, rows: readonly number[], filter: C
   const sql = `SELECT json_group_array(json_array(${COLUMNS}))
     FROM (SELECT * FROM calls WHERE ${tests.join(" AND ")} ORDER BY source, entry)`;
   const patterns = commandHolds?.map((hint) => `%${hint}%`) ?? [];
-  return index.queryJsonList<Columns>(sql, JSON.stringify(rows), patterns).map(toCallRecord);
+  const sorted = rows.toSorted((a, b) => a - b);
+  const batches: CallRecord[][] = [];
+  for (let start = 0; start < sorted.length; start += SESSIONS_PER_BATCH) {
+    const batch = JSON.stringify(sorted.slice(start, start + SESSIONS_PER_BATCH));
+    batches.push(index.queryJsonList<Columns>(sql, batch, patterns).map(toCallRecord));
+  }
+  return batches.flat();
 }
 
 /** The sessions in `rows` that have calls, each with the time of its latest one. The latest come first. */

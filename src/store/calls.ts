@@ -115,20 +115,21 @@ export type CallResultRow = readonly [
   result: number,
   childId: string | null,
   interim: number | null,
-  textKind: number,
+  resultKind: number,
   at: Time,
   running: number,
 ];
 
 /** The calls that have a result. */
 export function listAnsweredCalls(index: Index, session: Session): CallResultRow[] {
-  const sql = `SELECT json_group_array(json_array(entry, result, child_id, interim, lane, answered_at, running))
+  const sql = `SELECT json_group_array(json_array(entry, result, child_id, interim, result_kind, answered_at, running))
     FROM calls WHERE source = ? AND result IS NOT NULL`;
   return index.queryJsonList<CallResultRow>(sql, session.row);
 }
 
-export function readRewoundRanges(index: Index, session: Session): Range[] {
-  return index.queryJsonList("SELECT rewound FROM timelines WHERE source = ?", session.row);
+export function createRewoundTest(index: Index, session: Session): (entry: number) => boolean {
+  const ranges = index.queryJsonList<Range>("SELECT rewound FROM timelines WHERE source = ?", session.row);
+  return (entry) => ranges.some(([from, to]) => entry >= from && entry < to);
 }
 
 /** The starts of the quarter hours in which something was said or done. Every time zone's days start on one. */

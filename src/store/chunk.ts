@@ -9,7 +9,10 @@ import { buildBloomFilter } from "./bloom-filter.ts";
 import { compress, decompress } from "./compression.ts";
 import { type CountedWords, countWords } from "./word-counter.ts";
 
-/** Kinds of text are kept apart, so that a search reads only those that it wants, in the order that it ranks them. */
+/**
+ * Kinds of text are kept apart, so that a search reads only those that it wants, in the order that it ranks them.
+ * `Candidates` has room for eight.
+ */
 export const TEXT_KIND = {
   user: 0,
   assistant: 1,
@@ -18,7 +21,7 @@ export const TEXT_KIND = {
   output: 4,
   thinking: 5,
   other: 6,
-  /** Output that may tell of changed files: a result with a diff, or a shell line that the user ran. */
+  /** Output that a reader of changes cannot skip: a result with a diff or without a call, or the user's shell line. */
   change: 7,
 } as const;
 export const TEXT_KINDS: readonly number[] = Object.values(TEXT_KIND);
@@ -26,7 +29,8 @@ export const TEXT_KINDS: readonly number[] = Object.values(TEXT_KIND);
 /** What people and agents said to each other, as opposed to tool text and thinking. */
 export const CONVERSATION_KINDS: readonly number[] = [TEXT_KIND.user, TEXT_KIND.assistant, TEXT_KIND.other];
 
-export function getTextKind(entry: Entry): number {
+/** `hasCall` is false for a result whose call is not in the transcript. */
+export function getTextKind(entry: Entry, hasCall = true): number {
   switch (entry.type) {
     case "prompt":
       return TEXT_KIND.user;
@@ -36,7 +40,7 @@ export function getTextKind(entry: Entry): number {
       return TEXT_KIND.input;
     case "result":
       if (entry.failed) return TEXT_KIND.failure;
-      return entry.changes ? TEXT_KIND.change : TEXT_KIND.output;
+      return entry.changes || !hasCall ? TEXT_KIND.change : TEXT_KIND.output;
     case "thinking":
       return TEXT_KIND.thinking;
     case "notice":
@@ -89,7 +93,7 @@ function stripText(entry: Entry): EntryMetadata {
 
 /** Most readers look at the text of few results, so an entry's text is decoded and masked on first use. */
 function restoreEntry(rest: EntryMetadata, count: number, readFragments: () => string[]): Entry {
-  if (rest.type === "notice") return count > 0 ? { ...rest, text: readFragments()[0] } : rest;
+  if (rest.type === "notice") return count > 0 ? { ...rest, text: readFragments()[0] } : { ...rest };
   if (rest.type === "call")
     return {
       ...rest,

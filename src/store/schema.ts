@@ -50,11 +50,11 @@ CREATE TABLE timelines (source INTEGER PRIMARY KEY, rewound TEXT NOT NULL, activ
 CREATE TABLE prompts (source INTEGER, entry INTEGER, at INTEGER, PRIMARY KEY (source, entry)) WITHOUT ROWID;
 
 -- result is the entry that answered the call; it and failed are null until there is one.
--- interim is an earlier result that it replaced. A failed call without a cause is an error. lane is the result's text kind.
+-- interim is an earlier result that it replaced. A failed call without a cause is an error. result_kind is the result's text kind.
 CREATE TABLE calls (
   source INTEGER, entry INTEGER, at INTEGER, name TEXT NOT NULL, action TEXT NOT NULL, command TEXT, folder TEXT,
   result INTEGER, interim INTEGER, failed INTEGER, cause TEXT, exit_code INTEGER, child_id TEXT,
-  lane INTEGER, answered_at INTEGER, running INTEGER,
+  result_kind INTEGER, answered_at INTEGER, running INTEGER,
   PRIMARY KEY (source, entry)
 ) WITHOUT ROWID;
 -- Finds the runs of a command without holding every command twice.

@@ -33,7 +33,7 @@ export type OutcomeColumns = [
   cause: string | null,
   exitCode: number | null,
   childId: string | null,
-  textKind: number,
+  resultKind: number,
   at: Time,
   running: number,
 ];
@@ -82,7 +82,7 @@ export function beginSource(index: Index, root: RootName, key: string): number {
   return index.run("INSERT INTO sources (root, key, path) VALUES (?, ?, '')", ensureRoot(index, root), key);
 }
 
-const NO_OUTCOME = Array(9).fill(null);
+const NO_OUTCOME = [null, null, null, null, null, null, null, null, null];
 
 /** Rows that a transaction collects, because writing them together at the end is faster. */
 export type DeferredWrites = Readonly<{ filters: ChunkFilter[]; documents: WordDocument[] }>;
@@ -117,7 +117,7 @@ export function addRows(index: Index, source: number, rows: SourceRows, { filter
   }
   for (const [entry, outcome] of rows.outcomes) {
     if (rows.calls.has(entry)) continue;
-    const sql = `UPDATE calls SET (result, interim, failed, cause, exit_code, child_id, lane, answered_at, running)
+    const sql = `UPDATE calls SET (result, interim, failed, cause, exit_code, child_id, result_kind, answered_at, running)
       = (?, ?, ?, ?, ?, ?, ?, ?, ?) WHERE source = ? AND entry = ?`;
     index.run(sql, ...outcome, source, entry);
   }

@@ -59,7 +59,7 @@ export class RowBuilder implements Recorder {
     const publishes = answered?.publishes;
     const links = entry.type === "result" && publishes ? findPublished(entry.text, publishes) : findLinks(entry);
     for (const link of links) this.link(link);
-    this.#addText(entry);
+    this.#addText(entry, getTextKind(entry, answered !== undefined));
     if (entry.type === "notice" && entry.notice === "error") this.#readQuota(entry);
     // A background command ends at any time, which says nothing about the turn.
     if (answered?.interim === undefined) countEntry(this.accumulator, entry);
@@ -137,9 +137,8 @@ export class RowBuilder implements Recorder {
     }
   }
 
-  #addText(entry: Entry): void {
+  #addText(entry: Entry, textKind: number): void {
     const { accumulator } = this;
-    const textKind = getTextKind(entry);
     const builder = this.#options.builders[textKind];
     if (!builder) return;
     if (!this.#touchedKinds.has(textKind)) {

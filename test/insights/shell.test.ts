@@ -18,6 +18,8 @@ test.each([
   ["cat > 'a b.ts' <<'EOF'\nrm x > y\nEOF", "write /w/a b.ts"],
   ["echo a | sudo -u root tee -a /etc/hosts", "append /etc/hosts"],
   ["make 2>&1 >&all.log", "write /w/all.log"],
+  ["cat <logo@2x.txt>out.txt", "write /w/out.txt"],
+  ["(make 2>&1) >&1.log", "write /w/1.log"],
   ["sed -i 's/a/b/' x y", "edit /w/x|edit /w/y"],
   ["sed -i '' -e 's/a/b/' x", "edit /w/x"],
   ["sed -Ei.before 's/a/b/' x", "edit /w/x"],

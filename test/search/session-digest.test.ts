@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { buildSessionDigest } from "../../src/search/session-digest.ts";
 import { Transcript, WITHOUT_OUTPUT } from "../../src/search/transcript.ts";
-import { bash, CWD, call, edit, prompt, reply, thinking, tool } from "../support/claude-rows.ts";
+import { bash, CWD, call, edit, prompt, reply, result, thinking, tool } from "../support/claude-rows.ts";
 import { openTestHistory, writeSessions } from "../support/history.ts";
 import { makeHome } from "../support/home.ts";
 
@@ -27,6 +27,7 @@ const other = fc
     () => tool("TodoWrite", { todos: [{ content: "Update the manual", status: "in_progress" }] }),
     () => bash("npm test", "Command running in background with ID: b1", { toolUseResult: { backgroundTaskId: "b1" } }),
     () => call("unanswered", "Bash", { command: "npm test" }),
+    () => result("no-call", "ok"),
     () => prompt("[Request interrupted by user]"),
     () => prompt("Start again", { parentUuid: "first" }),
   )

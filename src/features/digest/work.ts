@@ -1,13 +1,12 @@
 /** Reads what a session did on each day of a period, without decompressing tool output. */
 
-import { createRewoundTest } from "../../history/entries.ts";
 import { mapSessions, type SessionTask } from "../../history/session-tasks.ts";
 import { clip } from "../../insights/budget.ts";
 import { type AgentText, isTurnPrompt, type Time } from "../../model/event.ts";
 import type { Session, SessionState } from "../../model/session.ts";
 import { getDayPeriod, type Period } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
-import { listEditTimes } from "../../store/calls.ts";
+import { createRewoundTest, listEditTimes } from "../../store/calls.ts";
 import { TEXT_KIND } from "../../store/chunk.ts";
 
 /** What one session did on one day. `state` is set on its last day. */
@@ -44,7 +43,7 @@ function readDays(history: History, session: Session, period: Period): DayRecord
     if (!days.has(start)) days.set(start, { prompts: 0, asked: [], replies: [], files: new Set() });
     return days.get(start);
   };
-  const isRewound = createRewoundTest(history, session);
+  const isRewound = createRewoundTest(history.index, session);
   let time: Time = null;
   const entries = history.texts.streamEntries(session.row, [TEXT_KIND.user, TEXT_KIND.assistant], session.ownFrom);
   for (const { number, entry } of entries) {

@@ -1,7 +1,6 @@
 /** Reads from the index what people told their agents, and which commands the agents ran. */
 
 import { isSameFolder } from "../../config/same-folder.ts";
-import { createRewoundTest } from "../../history/entries.ts";
 import { maskSecrets } from "../../insights/secrets.ts";
 import { isFileEdit } from "../../model/event.ts";
 import type { LessonEvidence } from "../../model/lesson.ts";
@@ -9,6 +8,7 @@ import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { formatPosition } from "../../search/position.ts";
 import { readCallRecords } from "../../store/call-records.ts";
+import { createRewoundTest } from "../../store/calls.ts";
 import { TEXT_KIND } from "../../store/chunk.ts";
 import { findDirectives } from "./rules/directives.ts";
 import { type CommandRun, normalizeCommand } from "./rules/failures.ts";
@@ -28,7 +28,7 @@ export function* readDirectives(history: History, sessions: readonly Session[]):
   const prompts = new Map<string, number>();
   for (const session of sessions) {
     if (session.subagent || session.automated) continue;
-    const isRewound = createRewoundTest(history, session);
+    const isRewound = createRewoundTest(history.index, session);
     for (const { entry, number } of history.texts.streamEntries(session.row, [TEXT_KIND.user], session.ownFrom)) {
       if (entry.type !== "prompt" || entry.role === "carried" || isRewound(number)) continue;
       const at = entry.at ?? session.modifiedAt;

@@ -2,7 +2,7 @@ import type { Turn } from "../../agents/writer.ts";
 import { isTurnPrompt } from "../../model/event.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
-import { readRewoundRanges } from "../../store/calls.ts";
+import { createRewoundTest } from "../../store/calls.ts";
 import { TEXT_KIND } from "../../store/chunk.ts";
 
 /** `end` is the first entry after the turn. A session without prompts has no `turn`. */
@@ -20,5 +20,5 @@ export function findTurn({ texts, index }: History, session: Session, at: number
     }
     [turn, start] = [{ number: (turn?.number ?? 0) + 1, prompt: entry, next: undefined }, number];
   }
-  return { end, turn, isRewound: readRewoundRanges(index, session).some(([from, to]) => start >= from && start < to) };
+  return { end, turn, isRewound: createRewoundTest(index, session)(start) };
 }

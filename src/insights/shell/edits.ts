@@ -99,8 +99,8 @@ const EDIT_PARSERS = new Map<string, EditParser>(
 /** A line that contains none of these changes no file, and need not be parsed. */
 export const EDIT_HINTS: readonly string[] = [">", ...EDIT_PARSERS.keys()];
 
-/** The `>` that ends an e-mail address, as in a commit's trailer, is no redirection. */
-const TO_FILE = />(?!&[\d-](?:[\s;|&)]|$)|\s*\/dev\/null)(?<!<[\w.+-]{1,64}@[\w.-]{1,64}>)/;
+/** A `>` that ends a line, or a quoted e-mail address as in a commit's trailer, is no redirection. */
+const TO_FILE = />(?!&[\d-](?:[\s;|&)]|$)|\s*\/dev\/null|\n|(?<=@[\w.-]{1,64}>)["'](?:\s|$))/;
 const NAMES_EDITOR = new RegExp(
   `\\b(${[...EDIT_PARSERS.keys()].filter((name) => !name.endsWith("sed")).join("|")})\\b`,
 );

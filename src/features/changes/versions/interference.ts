@@ -1,6 +1,5 @@
 /** Finds what else happened between two moments at which a file was known. */
 import { isInFolder } from "../../../config/same-folder.ts";
-import { createRewoundTest } from "../../../history/entries.ts";
 import type { Interference } from "../../../insights/file-versions.ts";
 import { judgeCommand } from "../../../insights/shell/rewrites.ts";
 import { memoize } from "../../../model/memoize.ts";
@@ -9,6 +8,7 @@ import type { SessionTree } from "../../../search/catalog.ts";
 import type { History } from "../../../search/history.ts";
 import { createShellSetting } from "../../../search/shell-setting.ts";
 import { type CallRecord, readCallRecords } from "../../../store/call-records.ts";
+import { createRewoundTest } from "../../../store/calls.ts";
 import { TEXT_KIND } from "../../../store/chunk.ts";
 import { findLastPrompt } from "../../../store/traces.ts";
 
@@ -27,7 +27,7 @@ export function createInterferenceFinder(history: History): (from: Origin, to: O
     return { start, end, sessions: everyone.filter((each) => each.createdAt <= end && each.modifiedAt >= start) };
   });
   const listCommands = memoize((session: Session) => readCallRecords(index, [session.row], { commandHolds: [""] }));
-  const getRewoundTest = memoize((session: Session) => createRewoundTest(history, session));
+  const getRewoundTest = memoize((session: Session) => createRewoundTest(history.index, session));
   const isRewound = ({ session, entry }: Origin) => entry !== undefined && getRewoundTest(session)(entry);
   const findTurn = ({ session, entry, at }: Origin) =>
     findLastPrompt(index, session.row, entry ?? session.entryCount, entry === undefined ? at : null);

@@ -82,7 +82,7 @@ class FileEvents {
     const read = (number: number, kind: number) =>
       this.#history.unmaskedTexts.readEntries(source, number, number + 1, [kind])[0]?.entry;
     const call = read(entry, TEXT_KIND.input);
-    const result = answer === null ? undefined : read(answer, resultKind);
+    const result = answer === null || resultKind === null ? undefined : read(answer, resultKind);
     return { call: call?.type === "call" ? call : undefined, result: result?.type === "result" ? result : undefined };
   }
 

@@ -6,7 +6,7 @@ import { extractProse, segmentWords, toSignificantWord } from "./words.ts";
 const AGREEMENT = /\byou(?:'re| are) (?:(?:absolutely|completely|totally|quite) )?(?:right|correct)\b/i;
 const APOLOGY = /\b(?:sorry|i apologi[sz]e|apologies|my (?:mistake|bad))\b/i;
 /** Most replies have neither phrase, and need not be cleaned. */
-const MAY_CONCEDE = /you(?:['’]re| are) |sorry|apologi|my (?:mistake|bad)/i;
+const AGREEMENT_OR_APOLOGY_HINT = /you(?:['’]re| are) |sorry|apologi|my (?:mistake|bad)/i;
 const COURTESY = /\b(?:please|pls|thanks|thank you|thx)\b/i;
 const SWEARING = /\b(?:fuck\w*|shit\w*|damn(?:it|ed)?|dammit|crap|wtf|ffs)\b/i;
 const SMALL_HOURS_END = 5;
@@ -122,7 +122,7 @@ export class ConversationAccumulator {
 
   #addReply(text: string): void {
     this.replies++;
-    if (!MAY_CONCEDE.test(text)) return;
+    if (!AGREEMENT_OR_APOLOGY_HINT.test(text)) return;
     const prose = extractProse(text);
     if (AGREEMENT.test(prose)) this.agreements++;
     if (APOLOGY.test(prose)) this.agentApologies++;

@@ -3,7 +3,7 @@ import { measureAppends } from "./measures/appends.js";
 import { measureBrowserMemory } from "./measures/browser-memory.js";
 import { createCommandMeasure, measureRareSearch, measureScans } from "./measures/commands.js";
 import { measureEveryTool, measureLibrary } from "./measures/every-call.js";
-import { measureEveryCommand, measureSessionCommands } from "./measures/every-command.js";
+import { measureCommandMemory, measureEveryCommand, measureSessionCommands } from "./measures/every-command.js";
 import { measureFirstFrame } from "./measures/first-frame.js";
 import { measureBusyIndex, measureFullIndex } from "./measures/full-index.js";
 import { measureEveryHook, measureHookBeforeCall } from "./measures/hook.js";
@@ -51,6 +51,7 @@ export const MEASURES = {
   incidents: createCommandMeasure(["incidents", "-a"], ({ report }) => report),
   scans: measureScans,
   commands: measureEveryCommand,
+  "command-memory": measureCommandMemory,
   "large-session": measureSessionCommands,
   tools: measureEveryTool,
   library: measureLibrary,

@@ -1,4 +1,6 @@
 // Reads Linux's /proc. The indexer is a process of its own, so figures cover a whole tree.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 
@@ -56,6 +58,15 @@ export async function watchPeakMemory(root) {
     await pause(20);
   }
   return [...peaks.values()].reduce((sum, peak) => sum + peak, 0);
+}
+
+/** Runs Node with these arguments. This is never a timed run, since watching memory takes CPU. */
+export async function measurePeakMemory(args, options) {
+  const child = spawn(process.execPath, args, { ...options, stdio: "ignore" });
+  const [peak, [status]] = await Promise.all([watchPeakMemory(child.pid), once(child, "exit")]);
+  // A search that finds nothing exits with 1.
+  if (status !== 0 && status !== 1) throw new Error(`node ${args.join(" ")} exited ${status}.`);
+  return peak;
 }
 
 export async function waitUntilEnded(pids, timeoutMs = 120_000) {

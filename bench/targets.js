@@ -34,6 +34,7 @@ const BY_SESSIONS = {
     settledPage: 200,
     paint: 16,
     index: 3.5,
+    commandMemory: 400e6,
     indexMemory: 400e6,
     indexSize: 1 / 3,
     measureBrowserMemory: 300e6,

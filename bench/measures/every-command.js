@@ -1,8 +1,10 @@
 // Times each command with its default limits, on inputs from `chooseInputs`.
 import { join } from "node:path";
 import { chooseInputs } from "../inputs.js";
-import { reportRatio, reportSizes } from "../report.js";
+import { measurePeakMemory } from "../processes.js";
+import { reportMemory, reportRatio, reportSizes } from "../report.js";
 import { interleave } from "../timing.js";
+import { AH } from "../workspace.js";
 
 /** A row is the command's words, with capitals for the inputs, and the name of its limit in `targets.js`. */
 const COMMANDS = [
@@ -49,6 +51,9 @@ const COMMANDS = [
   ["--help"],
 ];
 
+/** `scans` times these against ripgrep. */
+const SCANS = [["log -a --raw-search -q RARE"], ["search -a [0-9]{3}-[a-z]{5}:"]];
+
 /** Commands on one session. Those with no named limit print all of it, so their time grows with it. */
 const SESSION_COMMANDS = [
   ["context -d CWD --since TIME --until TIME", "largeSession"],
@@ -72,8 +77,8 @@ const SESSION_COMMANDS = [
 
 const fillIn = (command, values) => command.split(" ").map((word) => values[word] ?? word);
 
-export async function measureEveryCommand(workspace) {
-  const { ah, node, runs, scratch, targets } = workspace;
+/** Each row of a table with its words, and the name of its limit. */
+function listCommandLines(workspace, table) {
   const { rare, folder, file, repository, year, week } = chooseInputs(workspace);
   const values = {
     RARE: rare,
@@ -82,11 +87,29 @@ export async function measureEveryCommand(workspace) {
     FILE: file,
     REPOSITORY: repository,
     LINE: join(repository, "index.ts:1"),
-    OUT: join(scratch, "page.html"),
+    OUT: join(workspace.scratch, "page.html"),
   };
-  const rows = [];
-  for (const [command, limit = "command"] of workspace.select(COMMANDS)) {
+  return workspace.select(table).map(([command, limit = "command"]) => {
     const words = fillIn(command, { ...values, YEAR: command.startsWith("wrapped") ? year : `${year}-07-01` });
+    return { command, words, limit };
+  });
+}
+
+export async function measureCommandMemory(workspace) {
+  const { ah, env, home, targets } = workspace;
+  const rows = [];
+  for (const { command, words } of listCommandLines(workspace, [...COMMANDS, ...SCANS])) {
+    ah(words);
+    const peak = await measurePeakMemory([AH, ...words], { cwd: home, env });
+    rows.push(reportMemory(`ah ${command}, peak RSS`, peak, "", targets.commandMemory));
+  }
+  return rows;
+}
+
+export async function measureEveryCommand(workspace) {
+  const { ah, node, runs, targets } = workspace;
+  const rows = [];
+  for (const { command, words, limit } of listCommandLines(workspace, COMMANDS)) {
     ah(words);
     const { ours, bare } = await interleave(runs, { ours: () => ah(words).ms, bare: () => node(["-e", "0"]).ms });
     rows.push(reportRatio(`ah ${command}`, ours, { name: "node -e 0", times: bare }, targets[limit]));

@@ -1,9 +1,8 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { hasRows, isIndexing, withBrowser } from "../browser.js";
-import { watchPeakMemory } from "../processes.js";
+import { measurePeakMemory } from "../processes.js";
 import { checkTarget, formatMegabytes, reportMemory, reportRatio } from "../report.js";
 import { measureFolderSize } from "../sizes.js";
 import { interleave } from "../timing.js";
@@ -11,19 +10,11 @@ import { AH } from "../workspace.js";
 
 const PARSE_ALL = fileURLToPath(new URL("../parse-all.js", import.meta.url));
 
-/** This is a separate run, since watching memory would take CPU from a timed one. */
-async function measurePeakMemory({ home, noVault }, args) {
-  const child = spawn(process.execPath, args, { cwd: home, env: noVault, stdio: "ignore" });
-  const [peak, [status]] = await Promise.all([watchPeakMemory(child.pid), once(child, "exit")]);
-  if (status !== 0) throw new Error(`node ${args.join(" ")} exited ${status}.`);
-  return peak;
-}
-
 export async function measureFullIndex(workspace) {
-  const { ah, cache, dropIndex, node, noVault, runs, sources, targets, truth } = workspace;
+  const { ah, cache, dropIndex, home, node, noVault, runs, sources, targets, truth } = workspace;
   dropIndex();
-  const memory = await measurePeakMemory(workspace, [AH, "sync"]);
-  const parseMemory = await measurePeakMemory(workspace, [PARSE_ALL, ...sources]);
+  const memory = await measurePeakMemory([AH, "sync"], { cwd: home, env: noVault });
+  const parseMemory = await measurePeakMemory([PARSE_ALL, ...sources], { env: noVault });
   const { ours, parse } = await interleave(Math.ceil(runs / 3), {
     parse: () => node([PARSE_ALL, ...sources]).ms,
     ours: () => {

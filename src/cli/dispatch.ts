@@ -19,7 +19,7 @@ import { buildQueryFromArgs } from "../search/query.ts";
 import { ESCAPED, unescapeWords } from "../system/ssh.ts";
 import { detectAudience } from "./audience.ts";
 import { getCompletionScript, resolveShell } from "./completion/scripts.ts";
-import { hook, init, isCommand, man } from "./declarations.ts";
+import { completion, hook, init, isCommand, man } from "./declarations.ts";
 import { type StartOptions, withExitStatus } from "./entry.ts";
 import { PREVIEW_FLAG } from "./flags.ts";
 import { renderHelp } from "./help.ts";
@@ -78,6 +78,8 @@ async function dispatch(args: readonly string[], { host, version, onRun }: Start
   if (values.help) return print(`${renderHelp(command, values.filters === true).join("\n")}\n`);
   if (values.version) return print(`ah ${version}\n`);
   if (command === man) return print((await import("./man.ts")).renderManPage(asText(values.command), version));
+  // A shell may run these at every start.
+  if (command === init || command === completion) onRun(command.name);
   if (command === init) {
     const shell = resolveShell(asText(values.shell) ?? basename(host.env.SHELL ?? ""), init.name);
     return print((await import("./shell-widgets.ts")).getWidgetScript(shell, asText(values.key)));

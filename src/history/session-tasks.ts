@@ -32,12 +32,16 @@ const THREAD_START_MS = 150;
 /** The speed of the work is judged after this long. */
 const TRIAL_MS = 15;
 const MAX_HELPERS = 3;
-/** After this long, every thread's heap has grown enough to matter, and the helpers have loaded their code. */
-const LONG_RUN_MS = 1000;
+/** With this many sessions, each thread's heap is large enough for its growth to matter. */
+const MANY_SESSIONS = 5000;
 
 function startHelper(setup: Omit<HelperSetup, "port">): MessagePort {
   const { port1, port2: port } = new MessageChannel();
-  const options = { workerData: { ...setup, port }, transferList: [port] };
+  const options = {
+    workerData: { ...setup, port },
+    transferList: [port],
+    resourceLimits: { maxYoungGenerationSizeMb: 24 },
+  };
   // Whatever a helper leaves undone, the main thread does, and meets the error itself.
   attempt(() => new Worker(new URL("./task-worker.js", import.meta.url), options).on("error", () => {}).unref());
   return port1;
@@ -53,6 +57,7 @@ export function* mapSessions<Input, Output>(
   task: SessionTask<Input, Output>,
   input: Input,
 ): Generator<[Session, Output]> {
+  if (sessions.length >= MANY_SESSIONS) collectSooner();
   const compute = task.prepare(history, input, sessions);
   const progress = new Int32Array(new SharedArrayBuffer(8)).fill(sessions.length, BACK);
   const startHelpers = () => {
@@ -74,9 +79,7 @@ export function* mapSessions<Input, Output>(
       const start = performance.now();
       const [, result] = received.get(place) ?? [place, compute(session)];
       received.delete(place);
-      const before = spent;
       spent += performance.now() - start;
-      if (before < LONG_RUN_MS && spent >= LONG_RUN_MS) collectSooner();
       const expected = (spent / (place + 1)) * (sessions.length - place - 1);
       if (spent > TRIAL_MS && expected > 2 * THREAD_START_MS) ports ??= startHelpers();
       yield [session, result];

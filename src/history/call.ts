@@ -7,7 +7,8 @@ import type { History } from "../search/history.ts";
 import { createShellSetting } from "../search/shell-setting.ts";
 import { type CallRecord, listCallFiles } from "../store/call-records.ts";
 import { createRewoundTest } from "../store/calls.ts";
-import { type StoredEntry, TEXT_KIND } from "../store/chunk.ts";
+import type { StoredEntry } from "../store/chunk.ts";
+import { TEXT_KIND } from "../store/text-kinds.ts";
 import { findPrecedingPrompt, getStartPosition } from "./entries.ts";
 
 export class IndexedCall {

@@ -4,7 +4,8 @@ import type { Session } from "../model/session.ts";
 import type { History } from "../search/history.ts";
 import { formatPosition } from "../search/position.ts";
 import { Transcript } from "../search/transcript.ts";
-import { type StoredEntry, TEXT_KIND } from "../store/chunk.ts";
+import type { StoredEntry } from "../store/chunk.ts";
+import { TEXT_KIND } from "../store/text-kinds.ts";
 import { findLastPrompt } from "../store/traces.ts";
 
 /** Returns the position of the entry's start, or null if it has no text to point at. */

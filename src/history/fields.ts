@@ -13,7 +13,7 @@ import { toDate } from "../model/time-spec.ts";
 import type { History } from "../search/history.ts";
 import { listCommits, listPullRequests } from "../search/published.ts";
 import { countUnsuccessfulCalls, listEditedFiles } from "../store/calls.ts";
-import { TEXT_KIND } from "../store/chunk.ts";
+import { TEXT_KIND } from "../store/text-kinds.ts";
 import { hasPartialUsage } from "../store/usage.ts";
 import type { FIELD_LIMITS, SessionField } from "./field-names.ts";
 import { buildLaunch, formatLaunchCommand } from "./launch.ts";

@@ -4,7 +4,7 @@ import { collapseWhitespace, shorten } from "../model/safe-text.ts";
 import type { Session } from "../model/session.ts";
 import type { History } from "../search/history.ts";
 import { createRewoundTest } from "../store/calls.ts";
-import { TEXT_KIND, TEXT_KINDS } from "../store/chunk.ts";
+import { TEXT_KIND, TEXT_KINDS } from "../store/text-kinds.ts";
 
 /**
  * On a tool's input, `tool` is the tool's name. On an output that does not directly follow its call, it identifies the

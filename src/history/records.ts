@@ -10,7 +10,8 @@ import { UserError } from "../model/user-error.ts";
 import type { History } from "../search/history.ts";
 import type { TextPosition } from "../search/position.ts";
 import { resolvePosition } from "../search/position.ts";
-import { type StoredEntry, TEXT_KIND } from "../store/chunk.ts";
+import type { StoredEntry } from "../store/chunk.ts";
+import { TEXT_KIND } from "../store/text-kinds.ts";
 import { readLessons } from "../vault/lessons.ts";
 
 const COLUMNS = ["record", "fragment", "kind", "text", "selected", "match_start", "match_end"];

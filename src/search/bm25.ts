@@ -6,7 +6,7 @@ import { getOrCreate } from "../model/memoize.ts";
 import { normalize } from "../model/normalize.ts";
 import type { Session } from "../model/session.ts";
 import { splitWords } from "../model/words.ts";
-import { TEXT_KIND } from "../store/chunk.ts";
+import { TEXT_KIND } from "../store/text-kinds.ts";
 import { FIELD, FIELD_COUNT } from "../store/word-documents.ts";
 import type { SessionTree } from "./catalog.ts";
 import type { History } from "./history.ts";

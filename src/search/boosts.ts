@@ -4,7 +4,7 @@ import { listFragments } from "../model/event.ts";
 import { normalize } from "../model/normalize.ts";
 import type { Resumable } from "../model/resumable.ts";
 import { DAY } from "../model/time-spec.ts";
-import { CONVERSATION_KINDS } from "../store/chunk.ts";
+import { CONVERSATION_KINDS } from "../store/text-kinds.ts";
 import type { SessionTree } from "./catalog.ts";
 import type { ResolvedQuery } from "./compiled-query.ts";
 import { isAutomated } from "./filters.ts";

@@ -1,5 +1,5 @@
 import type { Kind } from "../model/event.ts";
-import { TEXT_KIND } from "../store/chunk.ts";
+import { TEXT_KIND } from "../store/text-kinds.ts";
 import type { Where } from "./query.ts";
 
 export const TEXT_KINDS_BY_NAME: Readonly<Record<Where | Kind, readonly number[]>> = {

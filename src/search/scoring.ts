@@ -2,7 +2,7 @@
 import type { Resumable } from "../model/resumable.ts";
 import type { Period } from "../model/time-spec.ts";
 import { UNSPACED } from "../model/words.ts";
-import { TEXT_KIND } from "../store/chunk.ts";
+import { TEXT_KIND } from "../store/text-kinds.ts";
 import { saturate } from "./bm25.ts";
 import type { SessionTree } from "./catalog.ts";
 import {

@@ -10,7 +10,7 @@ import { listFragments } from "../model/event.ts";
 import type { Resumable } from "../model/resumable.ts";
 import type { Session } from "../model/session.ts";
 import { describeError } from "../model/user-error.ts";
-import { TEXT_KIND } from "../store/chunk.ts";
+import { TEXT_KIND } from "../store/text-kinds.ts";
 import type { SessionTree } from "./catalog.ts";
 import type { CompiledQuery, SearchContext } from "./compiled-query.ts";
 import type { History } from "./history.ts";

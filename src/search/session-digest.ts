@@ -6,7 +6,7 @@ import type { Session } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
 import { tap } from "../model/tap.ts";
 import { type EndedCommand, listEndedCommands, listPromptEntries } from "../store/calls.ts";
-import { TEXT_KIND } from "../store/chunk.ts";
+import { TEXT_KIND } from "../store/text-kinds.ts";
 import type { History } from "./history.ts";
 import { createShellSetting } from "./shell-setting.ts";
 import { Transcript, WITHOUT_OUTPUT } from "./transcript.ts";

@@ -5,8 +5,9 @@ import { getOrCreate } from "../model/memoize.ts";
 import type { Session } from "../model/session.ts";
 import type { Step } from "../model/step.ts";
 import { type CallResultRow, createRewoundTest, listAnsweredCalls } from "../store/calls.ts";
-import { type StoredEntry, TEXT_KIND, TEXT_KINDS } from "../store/chunk.ts";
+import type { StoredEntry } from "../store/chunk.ts";
 import { findCopyEnd } from "../store/links.ts";
+import { TEXT_KIND, TEXT_KINDS } from "../store/text-kinds.ts";
 import type { History } from "./history.ts";
 
 /** How many entries are unpacked at a time. */

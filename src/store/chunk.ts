@@ -3,62 +3,22 @@
  * with each fragment ended by a byte that UTF-8 never uses, then the rest of each entry as JSON.
  */
 import { crc32 } from "node:zlib";
-import { type Entry, isSearched, listFragments, type Notice, type ToolCall } from "../model/event.ts";
+import type { Entry, Notice, ToolCall } from "../model/event.ts";
 import { findNormalized, normalizeBytes } from "../model/normalize.ts";
-import { buildBloomFilter } from "./bloom-filter.ts";
-import { compress, decompress } from "./compression.ts";
-import { type CountedWords, countWords } from "./word-counter.ts";
-
-/**
- * Kinds of text are kept apart, so that a search reads only those that it wants, in the order that it ranks them.
- * `Candidates` has room for eight.
- */
-export const TEXT_KIND = {
-  user: 0,
-  assistant: 1,
-  input: 2,
-  failure: 3,
-  output: 4,
-  thinking: 5,
-  other: 6,
-  /** Output that a reader of changes cannot skip: a result with a diff or without a call, or the user's shell line. */
-  change: 7,
-} as const;
-export const TEXT_KINDS: readonly number[] = Object.values(TEXT_KIND);
-
-/** What people and agents said to each other, as opposed to tool text and thinking. */
-export const CONVERSATION_KINDS: readonly number[] = [TEXT_KIND.user, TEXT_KIND.assistant, TEXT_KIND.other];
-
-/** `hasCall` is false for a result whose call is not in the transcript. */
-export function getTextKind(entry: Entry, hasCall = true): number {
-  switch (entry.type) {
-    case "prompt":
-      return TEXT_KIND.user;
-    case "reply":
-      return TEXT_KIND.assistant;
-    case "call":
-      return TEXT_KIND.input;
-    case "result":
-      if (entry.failed) return TEXT_KIND.failure;
-      return entry.changes || !hasCall ? TEXT_KIND.change : TEXT_KIND.output;
-    case "thinking":
-      return TEXT_KIND.thinking;
-    case "notice":
-      if (entry.notice === "error") return TEXT_KIND.failure;
-      return entry.notice === "shell" ? TEXT_KIND.change : TEXT_KIND.other;
-    default:
-      return TEXT_KIND.other;
-  }
-}
+import { decompress } from "./compression.ts";
 
 export const FRAGMENT_END = 0xff;
-const HEADER_BYTES = 4;
-const FULL_BYTES = 16 * 1024;
-const BUFFER_BYTES = 256 * 1024;
+export const HEADER_BYTES = 4;
 
 type Textless<T> = T extends unknown ? Omit<T, "text"> : never;
-type EntryMetadata = Textless<Exclude<Entry, ToolCall | Notice>> | Omit<ToolCall, "input"> | Notice;
-type EntryHeader = readonly [number: number, textIndex: number, digest: number, fragments: number, rest: EntryMetadata];
+export type EntryMetadata = Textless<Exclude<Entry, ToolCall | Notice>> | Omit<ToolCall, "input"> | Notice;
+export type EntryHeader = readonly [
+  number: number,
+  textIndex: number,
+  digest: number,
+  fragments: number,
+  rest: EntryMetadata,
+];
 
 export type StoredEntry = Readonly<{
   number: number;
@@ -68,28 +28,6 @@ export type StoredEntry = Readonly<{
   getDigest(): number;
   entry: Entry;
 }>;
-
-export type PackedChunk = Readonly<{
-  textKind: number;
-  first: number;
-  last: number;
-  /** A chunk that is not full is reopened when its session grows. */
-  full: boolean;
-  body: Buffer;
-  signature: Buffer | null;
-  /** Only conversation has its words counted. */
-  words: CountedWords | null;
-}>;
-
-function stripText(entry: Entry): EntryMetadata {
-  if (entry.type === "notice" && !isSearched(entry)) return entry;
-  if (entry.type === "call") {
-    const { input: _, ...rest } = entry;
-    return rest;
-  }
-  const { text: _, ...rest } = entry;
-  return rest;
-}
 
 /** Most readers look at the text of few results, so an entry's text is decoded and masked on first use. */
 function restoreEntry(rest: EntryMetadata, count: number, readFragments: () => string[]): Entry {
@@ -107,90 +45,6 @@ function restoreEntry(rest: EntryMetadata, count: number, readFragments: () => s
       return readFragments()[0] ?? "";
     },
   };
-}
-
-/** Collects one text kind's entries. It keeps its buffer from chunk to chunk. */
-export class ChunkBuilder {
-  readonly #textKind: number;
-  readonly #usual = Buffer.allocUnsafeSlow(BUFFER_BYTES);
-  #buffer = this.#usual;
-  #length = HEADER_BYTES;
-  #heads: string[] = [];
-  #headBytes = 0;
-  #first = 0;
-  #last = 0;
-
-  constructor(textKind: number) {
-    this.#textKind = textKind;
-  }
-
-  get empty(): boolean {
-    return this.#heads.length === 0;
-  }
-
-  get full(): boolean {
-    return this.#length >= FULL_BYTES || this.#headBytes >= 2 * FULL_BYTES;
-  }
-
-  #write(text: string): void {
-    if (this.#length + 3 * text.length + 1 > this.#buffer.length) {
-      const needed = this.#length + Buffer.byteLength(text) + 1;
-      if (needed > this.#buffer.length) {
-        const larger = Buffer.allocUnsafeSlow(needed + (needed >> 2));
-        this.#buffer.copy(larger, 0, 0, this.#length);
-        this.#buffer = larger;
-      }
-    }
-    this.#length += this.#buffer.write(text, this.#length);
-  }
-
-  #addHead(head: EntryHeader): void {
-    const json = JSON.stringify(head);
-    if (this.empty) this.#first = head[0];
-    this.#last = head[0];
-    this.#heads.push(json);
-    this.#headBytes += json.length;
-  }
-
-  /** Returns the entry's checksum, which continues from `digestBefore`, and its number of fragments. */
-  add(entry: Entry, number: number, textIndex: number, digestBefore: number): [digest: number, fragments: number] {
-    const start = this.#length;
-    const fragments = listFragments(entry);
-    for (const fragment of fragments) {
-      this.#write(fragment);
-      this.#buffer[this.#length++] = FRAGMENT_END;
-    }
-    const digest =
-      this.#length > start ? crc32(this.#buffer.subarray(start, this.#length), digestBefore) : digestBefore;
-    this.#addHead([number, textIndex, digest, fragments.length, stripText(entry)]);
-    return [digest, fragments.length];
-  }
-
-  /** Starts from what a chunk that is not full already holds. */
-  reopen(chunk: Chunk): void {
-    this.#length += chunk.text.copy(this.#buffer, this.#length);
-    for (const head of chunk.heads) this.#addHead(head);
-  }
-
-  pack(): PackedChunk {
-    const full = this.full;
-    const text = this.#buffer.subarray(HEADER_BYTES, this.#length);
-    const signature = text.length > 0 ? buildBloomFilter(normalizeBytes(text)) : null;
-    const words = text.length > 0 && CONVERSATION_KINDS.includes(this.#textKind) ? countWords(text) : null;
-    this.#buffer.writeUInt32LE(text.length, 0);
-    this.#write(`[${this.#heads.join(",")}]`);
-    const body = compress(this.#buffer.subarray(0, this.#length));
-    const packed = { textKind: this.#textKind, first: this.#first, last: this.#last, full, body, signature, words };
-    this.clear();
-    return packed;
-  }
-
-  clear(): void {
-    this.#buffer = this.#usual;
-    this.#length = HEADER_BYTES;
-    this.#heads = [];
-    this.#headBytes = 0;
-  }
 }
 
 export type Mask = (text: string) => string;

@@ -1,9 +1,10 @@
 import { setLruEntry } from "../model/lru.ts";
 import { isSelective, type RequiredNgrams } from "./bloom-filter.ts";
 import type { Candidates, ChunkRef } from "./candidates.ts";
-import { Chunk, CONVERSATION_KINDS, type Mask, type StoredEntry, TEXT_KINDS } from "./chunk.ts";
+import { Chunk, type Mask, type StoredEntry } from "./chunk.ts";
 import type { Index } from "./database.ts";
 import { ChunkPrefilter } from "./prefilter.ts";
+import { CONVERSATION_KINDS, TEXT_KINDS } from "./text-kinds.ts";
 import { WordIndex } from "./word-index.ts";
 
 /** Exceeds the number of words in a query, which are looked up again on each keystroke. */

@@ -1,8 +1,8 @@
 /** Reads the word index. `word-documents.ts` describes its layout. */
 import { setLruEntry } from "../model/lru.ts";
 import type { ChunkRef } from "./candidates.ts";
-import { TEXT_KIND } from "./chunk.ts";
 import type { Index } from "./database.ts";
+import { TEXT_KIND } from "./text-kinds.ts";
 import { COLUMN_COUNTS } from "./word-counter.ts";
 import { FIELD, FIELD_COUNT } from "./word-documents.ts";
 

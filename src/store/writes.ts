@@ -7,7 +7,7 @@ import type { Link } from "../model/link.ts";
 import type { Range } from "../model/normalize.ts";
 import type { COMPUTED_FIELDS, FieldValues, ReportedFacts } from "../model/session-fields.ts";
 import { addChecksum } from "./checksum.ts";
-import { type PackedChunk, TEXT_KIND } from "./chunk.ts";
+import type { PackedChunk } from "./chunk-builder.ts";
 import type { Index } from "./database.ts";
 import { saveEditedNames } from "./edited-names.ts";
 import { putLimit } from "./limits.ts";
@@ -22,6 +22,7 @@ import {
   removeChunk,
   removeSource,
 } from "./sources.ts";
+import { TEXT_KIND } from "./text-kinds.ts";
 import { addUsage, putRunningTotal, putUnlistedUsage } from "./usage.ts";
 import { assignUsageOwners, hasCopies, listSharingSources } from "./usage-dedup.ts";
 import { addWordDocuments, FIELD, removeChunkWords, replaceLabel, type WordDocument } from "./word-documents.ts";

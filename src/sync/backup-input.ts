@@ -11,7 +11,7 @@ import { attempt } from "../model/attempt.ts";
 import { getOrCreate } from "../model/memoize.ts";
 import type { Session, SessionFacts } from "../model/session.ts";
 import { withOpenFile } from "../runtime/open-file.ts";
-import { TEXT_KIND } from "../store/chunk.ts";
+import { TEXT_KIND } from "../store/text-kinds.ts";
 import type { TextStore } from "../store/texts.ts";
 import type { BackupInput } from "../vault/back-up.ts";
 import type { BackupCopy, LastReply, TextCheckpoint } from "../vault/manifest.ts";

@@ -11,9 +11,9 @@ import { listFragments } from "../model/event.ts";
 import type { Session } from "../model/session.ts";
 import { describeError } from "../model/user-error.ts";
 import { takeLock, tryLock } from "../runtime/lock.ts";
-import { getTextKind, TEXT_KIND } from "../store/chunk.ts";
 import { Index } from "../store/database.ts";
 import { compareNewestFirst, readSessions } from "../store/sessions.ts";
+import { getTextKind, TEXT_KIND } from "../store/text-kinds.ts";
 import { TextStore } from "../store/texts.ts";
 
 const BATCH = 16;

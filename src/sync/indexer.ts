@@ -4,10 +4,11 @@ import { getAgent, type Root } from "../agents/roots.ts";
 import { describeUnknownRecords } from "../agents/shared/unknown-records.ts";
 import type { ReadProblem } from "../model/session.ts";
 import { describeError, getErrorCode } from "../model/user-error.ts";
-import { ChunkBuilder, TEXT_KINDS } from "../store/chunk.ts";
+import { ChunkBuilder } from "../store/chunk-builder.ts";
 import type { Index } from "../store/database.ts";
 import type { LoggedSession } from "../store/prompt-logs.ts";
 import { readProgress, removeSource } from "../store/sources.ts";
+import { TEXT_KINDS } from "../store/text-kinds.ts";
 import { TextStore } from "../store/texts.ts";
 import {
   addRows,

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { listFragments } from "../../src/model/event.ts";
 import { splitWords } from "../../src/model/words.ts";
 import { History } from "../../src/search/history.ts";
-import { TEXT_KIND } from "../../src/store/chunk.ts";
+import { TEXT_KIND } from "../../src/store/text-kinds.ts";
 import { COLUMN_COUNTS, countWords } from "../../src/store/word-counter.ts";
 import { FIELD, FIELD_COUNT } from "../../src/store/word-documents.ts";
 import { prompt, reply } from "../support/claude-rows.ts";

@@ -4,8 +4,9 @@ import { listEntryBlocks } from "../../model/code-blocks.ts";
 import type { Resumable } from "../../model/resumable.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
-import { type StoredEntry, TEXT_KIND } from "../../store/chunk.ts";
+import type { StoredEntry } from "../../store/chunk.ts";
 import { listLinks } from "../../store/links.ts";
+import { TEXT_KIND } from "../../store/text-kinds.ts";
 import type { Analysis, IncidentNote } from "../../view/protocol.ts";
 import { toBriefLine } from "./tabs/parts.ts";
 

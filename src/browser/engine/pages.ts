@@ -7,7 +7,7 @@ import type { HitCache } from "../../search/hit-cache.ts";
 import type { Passage } from "../../search/passage.ts";
 import { Transcript } from "../../search/transcript.ts";
 import { listEditedFiles, listEditingCalls, listFailedCalls } from "../../store/calls.ts";
-import { TEXT_KIND } from "../../store/chunk.ts";
+import { TEXT_KIND } from "../../store/text-kinds.ts";
 import type { Overview, PageRequest, ThreadLink, TranscriptPage } from "../../view/protocol.ts";
 import { clipStep } from "./clip.ts";
 import { createRow } from "./rows.ts";

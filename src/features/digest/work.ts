@@ -7,7 +7,7 @@ import type { Session, SessionState } from "../../model/session.ts";
 import { getDayPeriod, type Period } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { createRewoundTest, listEditTimes } from "../../store/calls.ts";
-import { TEXT_KIND } from "../../store/chunk.ts";
+import { TEXT_KIND } from "../../store/text-kinds.ts";
 
 /** What one session did on one day. `state` is set on its last day. */
 export type DayWork = Readonly<{

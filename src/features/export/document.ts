@@ -9,7 +9,7 @@ import { formatLocalTime } from "../../model/time-spec.ts";
 import { UserError } from "../../model/user-error.ts";
 import type { History } from "../../search/history.ts";
 import { Transcript } from "../../search/transcript.ts";
-import { TEXT_KIND } from "../../store/chunk.ts";
+import { TEXT_KIND } from "../../store/text-kinds.ts";
 import { type CallContext, describeCall, type ExportedCall } from "./calls.ts";
 import { createHomeShortener, findHome } from "./homes.ts";
 

@@ -9,7 +9,7 @@ import type { History } from "../../search/history.ts";
 import { formatPosition } from "../../search/position.ts";
 import { readCallRecords } from "../../store/call-records.ts";
 import { createRewoundTest } from "../../store/calls.ts";
-import { TEXT_KIND } from "../../store/chunk.ts";
+import { TEXT_KIND } from "../../store/text-kinds.ts";
 import { findDirectives } from "./rules/directives.ts";
 import { type CommandRun, normalizeCommand } from "./rules/failures.ts";
 import type { Observation, ObservationOrigin, ObservedDirective, SessionRuns } from "./rules/recurrences.ts";

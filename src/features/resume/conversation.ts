@@ -7,8 +7,8 @@ import { qualifyId, type Session } from "../../model/session.ts";
 import type { Step } from "../../model/step.ts";
 import type { History } from "../../search/history.ts";
 import { Transcript } from "../../search/transcript.ts";
-import { TEXT_KIND } from "../../store/chunk.ts";
 import { listCopiedIds } from "../../store/links.ts";
+import { TEXT_KIND } from "../../store/text-kinds.ts";
 import { fitDigest } from "../digest/digest-markdown.ts";
 import { type Block, cleanText, toBlock } from "./step-text.ts";
 

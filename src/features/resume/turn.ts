@@ -3,7 +3,7 @@ import { isTurnPrompt } from "../../model/event.ts";
 import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { createRewoundTest } from "../../store/calls.ts";
-import { TEXT_KIND } from "../../store/chunk.ts";
+import { TEXT_KIND } from "../../store/text-kinds.ts";
 
 /** `end` is the first entry after the turn. A session without prompts has no `turn`. */
 export type Cut = Readonly<{ end: number; turn?: Turn; isRewound?: boolean }>;

@@ -9,7 +9,7 @@ import type { Session } from "../../model/session.ts";
 import type { History } from "../../search/history.ts";
 import { type CallRecord, readCallRecords } from "../../store/call-records.ts";
 import { groupFilesByCall, isSameResponse, listPromptEntries } from "../../store/calls.ts";
-import { TEXT_KIND } from "../../store/chunk.ts";
+import { TEXT_KIND } from "../../store/text-kinds.ts";
 import { TOO_OFTEN, type ToolAttempt } from "./waste.ts";
 
 export type CallAttempt = ToolAttempt & Readonly<{ call: IndexedCall }>;

@@ -6,7 +6,7 @@ import type { Session } from "../../model/session.ts";
 import type { Period } from "../../model/time-spec.ts";
 import type { History } from "../../search/history.ts";
 import { listCallTimes, listEditTimes } from "../../store/calls.ts";
-import { TEXT_KIND } from "../../store/chunk.ts";
+import { TEXT_KIND } from "../../store/text-kinds.ts";
 import type { TextStore } from "../../store/texts.ts";
 import { ConversationAccumulator, type ConversationCounts } from "./story/accumulator.ts";
 

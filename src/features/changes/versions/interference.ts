@@ -9,7 +9,7 @@ import type { History } from "../../../search/history.ts";
 import { createShellSetting } from "../../../search/shell-setting.ts";
 import { type CallRecord, readCallRecords } from "../../../store/call-records.ts";
 import { createRewoundTest } from "../../../store/calls.ts";
-import { TEXT_KIND } from "../../../store/chunk.ts";
+import { TEXT_KIND } from "../../../store/text-kinds.ts";
 import { findLastPrompt } from "../../../store/traces.ts";
 
 /** A call, or with no `entry` a moment between calls. `path` is the file's path as the session had it. */

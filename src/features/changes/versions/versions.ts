@@ -20,7 +20,7 @@ import type { Session } from "../../../model/session.ts";
 import type { History } from "../../../search/history.ts";
 import { createShellSetting } from "../../../search/shell-setting.ts";
 import { type CallRecord, readCallRecords, readFileCalls } from "../../../store/call-records.ts";
-import { TEXT_KIND } from "../../../store/chunk.ts";
+import { TEXT_KIND } from "../../../store/text-kinds.ts";
 import { createLooseRead, listChangeFacts, listCommandFacts, listRecordedFacts } from "./facts.ts";
 import { createInterferenceFinder, type Origin } from "./interference.ts";
 import { readFileBackup, readFileRecords, readRegularFile } from "./records.ts";
